@@ -1,0 +1,40 @@
+/* What every helper builds on: the capability macros and their defaults. */
+#ifndef CUDASHIM_BASE_CL
+#define CUDASHIM_BASE_CL
+
+#ifndef CS_PTX
+#define CS_PTX 0
+#endif
+#ifndef CS_CPU
+#define CS_CPU 0
+#endif
+#ifndef CS_EXACT_DIVIDE
+#define CS_EXACT_DIVIDE 0
+#endif
+#ifndef CS_HANDLES
+#define CS_HANDLES 0
+#endif
+
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define CS_FP64 1
+#else
+#define CS_FP64 0
+#endif
+
+#define CS_FUNCTION static inline
+
+/* CUDA code reads the same bytes as several types, so every access to memory goes through a type
+ * that is exempt from the aliasing rules. */
+#define CS_ALIASING(type) typedef type __attribute__((may_alias)) cs_##type;
+#define CS_ALIASING_VECTORS(type) CS_ALIASING(type) CS_ALIASING(type##2) CS_ALIASING(type##4)
+CS_ALIASING_VECTORS(uchar)
+CS_ALIASING_VECTORS(ushort)
+CS_ALIASING_VECTORS(uint)
+CS_ALIASING_VECTORS(ulong)
+CS_ALIASING_VECTORS(float)
+#if CS_FP64
+CS_ALIASING_VECTORS(double)
+#endif
+
+#endif

@@ -1,0 +1,161 @@
+/* The module format: the one thing that the translator and the runtime share.
+ *
+ * A module is a block of little-endian bytes that starts with cs_module_header. It holds OpenCL C
+ * text, a table of kernels that says how to build and call each, and the initial image of the
+ * program's __device__ and __constant__ variables. It is embedded in users' executables, so a
+ * released version is never changed: raise CS_MODULE_VERSION and keep loading the old one. The
+ * block may sit at any alignment, so read it with memcpy.
+ *
+ * A kernel is built with -cl-std=CL1.2 and these macros, each optional:
+ *
+ *   CS_PTX=1           the driver takes inline PTX: barriers and warps use the native route
+ *   CS_CPU=1           the device is a CPU
+ *   CS_EXACT_DIVIDE=1  the build has -cl-fp32-correctly-rounded-divide-sqrt
+ *   CS_HANDLES=1       device pointers are handles, not addresses
+ *   CS_BUFFERS=n       how many buffers CS_ARG_BUFFERS binds: 8, 16, 32, 64 or 96
+ *   CS_BLOCK_X, _Y, _Z the only block shape that this build will be launched with
+ *   CS_STACK_BYTES=n   cudaLimitStackSize, for a kernel with CS_KERNEL_STACK
+ *
+ * It is launched in three dimensions with no offset: the block is the work-group. */
+#ifndef CUDASHIM_MODULE_FORMAT_H
+#define CUDASHIM_MODULE_FORMAT_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#define CS_MODULE_MAGIC "CUDASHIM"
+enum { CS_MODULE_VERSION = 1 };
+
+/* `count` items at `offset` bytes from the module's start. A string's count leaves out the NUL
+ * that follows it. */
+typedef struct {
+  uint32_t offset, count;
+} cs_span;
+
+typedef struct {
+  char magic[8];
+  uint32_t version;
+  uint32_t size;           /* of the whole module */
+  uint64_t checksum;       /* cs_module_checksum of every byte after this field */
+  cs_span texts;           /* cs_span: strings of OpenCL C */
+  cs_span kernels;         /* cs_module_kernel, sorted by name as strcmp does */
+  cs_span variables;       /* cs_module_variable, sorted likewise */
+  cs_span relocations;     /* uint64_t: offsets of 8-byte words, at any alignment, in the variables'
+                            * allocation. The allocation's device pointer is added to each. */
+  cs_span image;           /* bytes: the start of that allocation. The rest is zero. */
+  uint64_t variable_bytes; /* the allocation's size. It is 256-byte aligned. */
+} cs_module_header;
+
+enum {
+  CS_KERNEL_FP64 = 1 << 0,      /* needs cl_khr_fp64 */
+  CS_KERNEL_ATOMICS64 = 1 << 1, /* needs cl_khr_int64_base_atomics, or CS_PTX */
+  /* Follows pointers that are not its own arguments, or looks at a pointer's bits. With
+   * CS_HANDLES, it takes the handle itself as the offset of every CS_ARG_POINTER and
+   * CS_ARG_VARIABLES, with a null buffer, and finds the memory through CS_ARG_BUFFERS. */
+  CS_KERNEL_INDIRECT = 1 << 2,
+  CS_KERNEL_RESUMABLE = 1 << 3,       /* takes the resumable route without CS_PTX */
+  CS_KERNEL_STACK = 1 << 4,           /* is recursive */
+  CS_KERNEL_FLUSH_DENORMALS = 1 << 5, /* build with -cl-denorms-are-zero */
+};
+
+typedef struct {
+  cs_span name;      /* string: the name that the host object registers */
+  cs_span display;   /* string: the name for messages */
+  cs_span entry;     /* string: the OpenCL kernel's name */
+  cs_span texts;     /* uint32_t: indices of the texts that, joined, are its whole program */
+  cs_span arguments; /* cs_module_argument, in the order of the OpenCL kernel's arguments */
+  uint32_t flags;
+  uint32_t parameters;    /* how many the CUDA kernel has; exactly one argument names each */
+  uint32_t shared_bytes;  /* static __shared__ memory */
+  uint32_t private_bytes; /* arrays on each thread's stack */
+  uint32_t max_threads;   /* from __launch_bounds__, or 0 */
+  uint32_t min_blocks;    /* likewise */
+} cs_module_kernel;
+
+/* A "pair" is two OpenCL arguments: a cl_mem, and a cl_long offset into it that may lie outside
+ * it. A null pointer is a null cl_mem and 0. All but CS_ARG_BUFFERS fit in 504 bytes. */
+typedef enum {
+  CS_ARG_VALUE,          /* the `size` bytes of the parameter */
+  CS_ARG_POINTER,        /* a pair, for the pointer that the parameter holds */
+  CS_ARG_SPILLED,        /* no OpenCL argument: `size` bytes at `offset` in CS_ARG_SPILL_BLOCK */
+  CS_ARG_SPILL_BLOCK,    /* a pair, for `size` read-only bytes that are 128-byte aligned */
+  CS_ARG_DYNAMIC_SHARED, /* local memory: the launch's shared size, and at least 1 byte */
+  CS_ARG_SCRATCH,        /* local memory: `offset` bytes, and `size` more for each warp of 32 */
+  CS_ARG_VARIABLES,      /* a pair, for the module's variables. It may come more than once. */
+  CS_ARG_STATUS,         /* a pair, for a cs_status */
+  CS_ARG_HEAP,           /* a pair, for the device's cs_heap */
+  /* A cl_mem that holds CS_BUFFERS cs_handle_range, then the CS_BUFFERS cl_mem that they describe.
+   * Spare entries have size 0 and a null cl_mem. Always the last. */
+  CS_ARG_BUFFERS,
+  CS_ARG_KINDS
+} cs_argument_kind;
+
+/* Which builds have an argument. */
+typedef enum { CS_WHEN_ALWAYS, CS_WHEN_NO_PTX, CS_WHEN_HANDLES, CS_WHEN_KINDS } cs_argument_when;
+
+typedef struct {
+  uint16_t kind, when;
+  uint32_t parameter; /* for CS_ARG_VALUE, CS_ARG_POINTER and CS_ARG_SPILLED */
+  uint32_t size, offset;
+} cs_module_argument;
+
+enum { CS_VARIABLE_CONSTANT = 1 << 0 };
+
+/* An old-style texture or surface reference is an 8-byte variable that holds the object. */
+typedef struct {
+  cs_span name; /* string: the name that the host object registers */
+  uint64_t offset, size;
+  uint32_t flags, reserved;
+} cs_module_variable;
+
+typedef struct {
+  uint64_t first, size; /* the handles of a buffer's bytes */
+} cs_handle_range;
+
+/* What kernels report to the host. `capacity` bytes for records follow it. The host sets
+ * `capacity` and zeroes the rest. */
+typedef struct {
+  uint32_t error;   /* the first cudaError_t that a thread raised, or 0 */
+  uint32_t used;    /* bytes of whole records; never above `capacity` */
+  uint32_t capacity;
+  uint32_t dropped; /* records that did not fit */
+  uint8_t sink[240]; /* takes the accesses through bad handles */
+} cs_status;
+
+/* A record is this header and then items. An item is an 8-byte value, or a string with its NUL,
+ * padded to a multiple of 8 bytes.
+ *
+ *   CS_RECORD_PRINTF   the format, then an item for each `*` and each conversion but `%%`: a string
+ *                      for `%s`, a double for `aAeEfFgG`, else an integer, whose upper half counts
+ *                      only with `l`, `ll`, `j`, `z`, `t` or `%p`. The items stop at the first
+ *                      conversion that is none of `diouxXcspaAeEfFgG`.
+ *   CS_RECORD_ASSERT   block x, y, z; thread x, y, z; line; file; function; expression
+ *   CS_RECORD_MESSAGE  a string for stderr that explains `error` */
+typedef struct {
+  uint32_t size; /* with this header */
+  uint32_t kind;
+} cs_record;
+enum { CS_RECORD_PRINTF = 1, CS_RECORD_ASSERT, CS_RECORD_MESSAGE };
+
+/* The start of the allocation that device malloc draws on. The host zeroes all the rest. */
+typedef struct {
+  uint64_t pointer, size; /* of the allocation */
+} cs_heap;
+
+/* Detects damage; it is no defence against forgery. */
+static inline uint64_t cs_module_checksum(const unsigned char *bytes, size_t size) {
+  uint64_t sum = size;
+  for (size_t at = 0; at < size; at += 8) {
+    uint64_t word = 0;
+    if (size - at >= 8)
+      memcpy(&word, bytes + at, 8);
+    else
+      memcpy(&word, bytes + at, size - at);
+    sum = (sum ^ word) * 0x9e3779b97f4a7c15u;
+    sum ^= sum >> 32;
+  }
+  return sum;
+}
+
+#endif
