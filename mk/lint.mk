@@ -1,0 +1,37 @@
+# `make lint` checks the format of all code and runs clang-tidy on it; `make format` mends the
+# format. ONLY=WORD keeps the files whose path holds WORD. A header is checked through the files
+# that include it.
+CLANG_FORMAT ?= clang-format-19
+CLANG_TIDY ?= clang-tidy-19
+
+LINT_FOLDERS := $(wildcard bench include kernels samples src tests tools translator)
+LINT_FILES := $(foreach file,$(sort $(shell find $(LINT_FOLDERS) -type f \( -name '*.[ch]' \
+  -o -name '*.cu' -o -name '*.cuh' -o -name '*.cl' -o -name '*.[ch]pp' \))), \
+  $(if $(findstring $(or $(ONLY),/),$(file)),$(file)))
+
+# A part adds to TIDY_SKIP the files that are wrong on purpose, and to TIDY_FLAGS its macros and
+# include folders, as `tidy/FOLDER/%: TIDY_FLAGS += ...`.
+TIDY_TARGETS := $(addprefix tidy/,$(filter %.c %.cu %.cpp,$(LINT_FILES)))
+TIDY_FLAGS = $(PROJECT_CPPFLAGS) -Wall -Wextra
+TIDY_FLAGS.c = -std=c11 -isystem $(shell $(LLVM_CONFIG) --includedir)
+TIDY_FLAGS.cpp = -std=c++17
+TIDY_FLAGS.cu = -std=c++17 -x cuda --cuda-host-only --cuda-gpu-arch=sm_70 -nocudainc -nocudalib \
+  --cuda-path=/nonexistent -Xclang -target-sdk-version=12.0 -D__CUDACC__ -include cuda_runtime.h
+
+.PHONY: lint lint-format lint-scripts format $(TIDY_TARGETS)
+lint: lint-format lint-scripts $(TIDY_TARGETS)
+
+lint-format:
+	@$(CLANG_FORMAT) --dry-run --Werror $(LINT_FILES) </dev/null
+
+format:
+	@$(CLANG_FORMAT) -i $(LINT_FILES)
+
+lint-scripts:
+	@grep -rlIZ '^#!.*\bsh$$' .ci scripts $(LINT_FOLDERS) | xargs -0 shellcheck
+
+# clang-tidy counts the warnings that it hid, so its output is shown only when it fails.
+$(TIDY_TARGETS): tidy/%:
+	@$(if $(filter $(TIDY_SKIP),$*),true,report=$$($(CLANG_TIDY) --quiet --header-filter='.*' \
+	  --exclude-header-filter='^/usr/' $* -- $(TIDY_FLAGS) $(TIDY_FLAGS$(suffix $*)) \
+	  $(call test_setting,$(basename $(*:tests/%=%)),CPPFLAGS) 2>&1) || { echo "$$report"; exit 1; })
