@@ -4,6 +4,11 @@
 
 #include <cudashim/qualifiers.h>
 
+/* Device math must be declared before anything reaches <stdlib.h>. */
+#ifdef __CUDA__
+#include <cudashim/device/math_standard.h>
+#endif
+
 /* Device malloc and free must be declared before anything reaches <new>. */
 #ifdef __CUDA__
 #include <cudashim/device/libc.h>

@@ -117,13 +117,19 @@ __CUDASHIM_BOTH void sincos(float __x, float *__sine, float *__cosine) {
 #define __CUDASHIM_BESSEL(kind)                                                                    \
   __CUDASHIM_PURE_HELPER float __cs_bessel_##kind##nf(int, float);                                 \
   __CUDASHIM_PURE_HELPER double __cs_bessel_##kind##n(int, double);                                \
-  __CUDASHIM_DEVICE float kind##nf(int __n, float __x) { return __cs_bessel_##kind##nf(__n, __x); } \
-  __CUDASHIM_DEVICE double kind##n(int __n, double __x) { return __cs_bessel_##kind##n(__n, __x); } \
+  __CUDASHIM_DEVICE float kind##nf(int __n, float __x) {                                           \
+    return __cs_bessel_##kind##nf(__n, __x);                                                       \
+  }                                                                                                \
+  __CUDASHIM_DEVICE double kind##n(int __n, double __x) {                                          \
+    return __cs_bessel_##kind##n(__n, __x);                                                        \
+  }                                                                                                \
   __CUDASHIM_BOTH float kind##n(int __n, float __x) { return kind##nf(__n, __x); }                 \
   __CUDASHIM_BESSEL_ORDER(kind, 0)                                                                 \
   __CUDASHIM_BESSEL_ORDER(kind, 1)
 #define __CUDASHIM_BESSEL_ORDER(kind, n)                                                           \
-  __CUDASHIM_DEVICE float kind##n##f(float __x) { return __CUDASHIM_BESSEL_CALL(kind, f)(n, __x); } \
+  __CUDASHIM_DEVICE float kind##n##f(float __x) {                                                  \
+    return __CUDASHIM_BESSEL_CALL(kind, f)(n, __x);                                                \
+  }                                                                                                \
   __CUDASHIM_DEVICE double kind##n(double __x) { return __CUDASHIM_BESSEL_CALL(kind, )(n, __x); }  \
   __CUDASHIM_BOTH float kind##n(float __x) { return kind##n##f(__x); }
 #define __CUDASHIM_BESSEL_CALL(kind, f) __cs_bessel_##kind##n##f

@@ -41,7 +41,8 @@ static inline long double __cudashim_host_normcdf(long double __x) {
 
 /* The x where erf is `value` and erfc is `complement`, for 0 <= value <= 1, by Newton's method on
  * whichever of the two is known more precisely. */
-static inline long double __cudashim_host_invert_erf(long double __value, long double __complement) {
+static inline long double __cudashim_host_invert_erf(long double __value,
+                                                     long double __complement) {
   if (!(__complement > 0))
     return __complement == 0 ? HUGE_VALL : NAN;
   long double __x = __value < 0.5L ? __value : sqrtl(-logl(__complement));

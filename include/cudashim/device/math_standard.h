@@ -3,7 +3,8 @@
  * This comes before any system header. The C++ library's float overloads are constexpr, which clang
  * takes to mean __host__ __device__ unless a __device__ function of the same signature is already
  * declared in a system header. Classification (isnan and its kin), abs of a floating-point value
- * and the overloads for mixed arguments are left to the C++ library, whose forms serve both sides. */
+ * and the overloads for mixed arguments are left to the C++ library, whose forms serve both sides.
+ */
 #ifndef CUDASHIM_DEVICE_MATH_STANDARD_H
 #define CUDASHIM_DEVICE_MATH_STANDARD_H
 #pragma clang system_header
@@ -19,7 +20,8 @@ template <class __T> using __cudashim_integer = typename __cudashim_when<__is_in
 
 /* Starts a definition that gives way to a program's own, which nvcc allows for many names: an
  * ordinary function is chosen over a template. */
-#define __CUDASHIM_REPLACEABLE template <int = 0> static __inline__ __attribute__((always_inline, nodebug))
+#define __CUDASHIM_REPLACEABLE                                                                     \
+  template <int = 0> static __inline__ __attribute__((always_inline, nodebug))
 
 #define __CUDASHIM_EXPORT(name)                                                                    \
   namespace std {                                                                                  \
@@ -27,7 +29,8 @@ template <class __T> using __cudashim_integer = typename __cudashim_when<__is_in
   using ::name##f;                                                                                 \
   }
 
-/* Defines name(float), namef(float), name(double) and name(integer), from two expressions of __x. */
+/* Defines name(float), namef(float), name(double) and name(integer), from two expressions of __x.
+ */
 #define __CUDASHIM_UNARY(single_type, wide_type, name, single, wide)                               \
   __CUDASHIM_DEVICE single_type name##f(float __x) { return single; }                              \
   __CUDASHIM_DEVICE single_type name(float __x) { return name##f(__x); }                           \
@@ -126,9 +129,11 @@ __CUDASHIM_HELPED2(exact, remainder)
 __CUDASHIM_HELPED2(exact, nextafter)
 
 /* A square, the commonest power by far, is one correctly rounded multiplication. */
-#define __CUDASHIM_POWER(general) __builtin_constant_p(__y) && __y == 2 ? __x *__x : general(__x, __y)
+#define __CUDASHIM_POWER(general)                                                                  \
+  __builtin_constant_p(__y) && __y == 2 ? __x *__x : general(__x, __y)
 __CUDASHIM_HELPERS2(pow, pow)
-__CUDASHIM_BINARY(pow, __CUDASHIM_POWER(__CUDASHIM_HASTY(pow, powf)), __CUDASHIM_POWER(__cs_pow_pow))
+__CUDASHIM_BINARY(pow, __CUDASHIM_POWER(__CUDASHIM_HASTY(pow, powf)),
+                  __CUDASHIM_POWER(__cs_pow_pow))
 
 __CUDASHIM_PURE_HELPER int __cs_exact_ilogbf(float);
 __CUDASHIM_PURE_HELPER int __cs_exact_ilogb(double);
@@ -183,7 +188,9 @@ __CUDASHIM_EXPORT(nan)
 
 /* The most negative value is its own magnitude, as on the GPU. */
 #define __CUDASHIM_ABS(name, T)                                                                    \
-  __CUDASHIM_REPLACEABLE __device__ T name(T __x) { return __x < 0 ? T(-(unsigned T)__x) : __x; }  \
+  __CUDASHIM_REPLACEABLE __device__ T name(T __x) {                                                \
+    return __x < 0 ? (T)(0 - (unsigned T)__x) : __x;                                               \
+  }                                                                                                \
   namespace std {                                                                                  \
   using ::name;                                                                                    \
   }

@@ -15,7 +15,8 @@ template <class __T> struct __cudashim_lanes {
   };
   typedef int (*__operation)(int, int);
 
-  template <__operation __f> __CUDASHIM_DEVICE unsigned __lane(unsigned __a, unsigned __b, int __i) {
+  template <__operation __f>
+  __CUDASHIM_DEVICE unsigned __lane(unsigned __a, unsigned __b, int __i) {
     return __f(__T(__a >> __i * __bits), __T(__b >> __i * __bits)) & __mask;
   }
   template <__operation __f> __CUDASHIM_DEVICE unsigned __each(unsigned __a, unsigned __b) {
