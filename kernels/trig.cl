@@ -1,0 +1,137 @@
+/* Sine, cosine and tangent. The argument is split into quarter turns and a rest of at most pi/4. */
+#ifndef CUDASHIM_TRIG_CL
+#define CUDASHIM_TRIG_CL
+
+#include <cudashim/series.cl>
+
+CS_MATH ulong cs_trig_pair(float sine, float cosine) {
+  return upsample(as_uint(cosine), as_uint(sine));
+}
+
+/* The sine, `quarters` quarter turns past the angle with this sine and cosine. */
+CS_MATH float cs_trig_turnf(uint quarters, float sine, float cosine) {
+  return as_float(as_uint(quarters & 1 ? cosine : sine) ^ (quarters & 2) << 30);
+}
+
+#if CS_PTX
+CS_BUILT_IN(trig, sin, float, f)
+CS_BUILT_IN(trig, cos, float, f)
+CS_BUILT_IN(trig, tan, float, f)
+CS_BUILT_IN(trig, sinpi, float, f)
+CS_BUILT_IN(trig, cospi, float, f)
+CS_MATH ulong cs_trig_sincosf(float x) {
+  float cosine, sine = sincos(x, &cosine);
+  return cs_trig_pair(sine, cosine);
+}
+CS_DOUBLE_BUILT_IN(trig, sin)
+CS_DOUBLE_BUILT_IN(trig, cos)
+#else
+typedef struct {
+  uint quarters;
+  float sine, cosine; /* of the rest */
+} cs_trig_anglef;
+
+/* The rest of a large x, and its quarter turns. Only 96 bits of 2/pi matter: earlier ones give
+ * whole turns. They are picked without a table, which would stop vectorisation. */
+CS_MATH float cs_trig_reduce_largef(float x, uint *quarters) {
+  uint position = (as_uint(x) >> 23) - 120, shift = position & 31;
+  uint mantissa = (as_uint(x) & 0x7fffff) | 0x800000;
+  bool four = position & 128, two = position & 64, one = position & 32;
+  uint a = four ? 0xf534ddc0u : two ? 0x4e441529u : 0;
+  uint b = four ? 0xdb629599u : two ? 0xfc2757d1u : 0xa2f9836eu;
+  uint c = four ? 0x3c439041u : two ? 0xf534ddc0u : 0x4e441529u;
+  uint d = four ? 0xfe5163abu : two ? 0xdb629599u : 0xfc2757d1u;
+  uint e = two ? 0x3c439041u : 0xf534ddc0u;
+  a = one ? b : a, b = one ? c : b, c = one ? d : c, d = one ? e : d;
+  a = a << shift | b >> 1 >> (31 - shift);
+  b = b << shift | c >> 1 >> (31 - shift);
+  c = c << shift | d >> 1 >> (31 - shift);
+  ulong product = ((ulong)(a * mantissa) << 32) + (ulong)b * mantissa + ((ulong)c * mantissa >> 32);
+
+  uint high = (uint)(product >> 32), middle = (uint)(product >> 6);
+  *quarters = (high + 0x20000000u) >> 30;
+  float coarse = (float)((as_int(high << 2) >> 8) + (int)(middle >> 31)) * 0x1p-24f;
+  float fine = (float)as_int(middle) * 0x1p-56f;
+  float small = fma(fine, 1.5707964f, (coarse + fine) * -4.371139e-08f);
+  return fma(coarse, 1.5707964f, small) + (x - x); /* NaN for infinity. */
+}
+
+/* For x >= 0. */
+CS_MATH cs_trig_anglef cs_trig_reducef(float x) {
+  float rounded = fma(x, 0.63661975f, CS_ROUNDERF), n = rounded - CS_ROUNDERF;
+  float r = fma(n, 1.7151245e-15f, fma(n, 4.371139e-08f, fma(n, -1.5707964f, x)));
+  uint quarters = as_uint(rounded);
+  if (x > 0x1p16f)
+    r = cs_trig_reduce_largef(x, &quarters);
+  float z = r * r;
+  cs_trig_anglef angle = {
+      quarters, fma(CS_POLY3(z, -0.16666654f, 0.00833211f, -0.00019508562f), z * r, r),
+      fma(CS_POLY4(z, -0.5f, 0.041666646f, -0.0013887302f, 2.4430881e-05f), z, 1.0f)};
+  return angle;
+}
+
+/* Adds half a turn for a negative x. */
+CS_MATH float cs_trig_oddf(cs_trig_anglef a, float x) {
+  return cs_trig_turnf(a.quarters + (as_uint(x) >> 31 << 1), a.sine, a.cosine);
+}
+CS_MATH float cs_trig_evenf(cs_trig_anglef a) {
+  return cs_trig_turnf(a.quarters + 1, a.sine, a.cosine);
+}
+
+CS_MATH float cs_trig_sinf(float x) { return cs_trig_oddf(cs_trig_reducef(fabs(x)), x); }
+CS_MATH float cs_trig_cosf(float x) { return cs_trig_evenf(cs_trig_reducef(fabs(x))); }
+CS_MATH float cs_trig_tanf(float x) {
+  cs_trig_anglef a = cs_trig_reducef(fabs(x));
+  return cs_trig_oddf(a, x) / cs_trig_evenf(a);
+}
+CS_MATH ulong cs_trig_sincosf(float x) {
+  cs_trig_anglef a = cs_trig_reducef(fabs(x));
+  return cs_trig_pair(cs_trig_oddf(a, x), cs_trig_evenf(a));
+}
+
+/* The angle pi * x, for x >= 0. Every step of the reduction is exact. */
+CS_MATH cs_trig_anglef cs_trig_reduce_pif(float x) {
+  x = fma(trunc(0.5f * x), -2.0f, x);
+  float rounded = fma(x, 2.0f, CS_ROUNDERF), r = fma(rounded - CS_ROUNDERF, -0.5f, x), z = r * r;
+  cs_trig_anglef angle = {
+      as_uint(rounded),
+      fma(r, 3.1415927f, r * CS_POLY4(z, -9.709252e-08f, -5.167708f, 2.5497715f, -0.5891245f)),
+      fma(CS_POLY4(z, -4.934802f, 4.058698f, -1.3348162f, 0.2295497f), z, 1.0f)};
+  return angle;
+}
+CS_MATH float cs_trig_sinpif(float x) {
+  float result = cs_trig_oddf(cs_trig_reduce_pif(fabs(x)), x);
+  return result == 0 ? cs_with_sign(0, x) : result;
+}
+CS_MATH float cs_trig_cospif(float x) { return cs_trig_evenf(cs_trig_reduce_pif(fabs(x))) + 0.0f; }
+
+#if CS_FP64
+/* The sine, `quarters` quarter turns past x, for |x| < 2^30. */
+CS_MATH double cs_trig_moderate(double x, uint quarters) {
+  double rounded = fma(x, 0.6366197723675814, CS_ROUNDER), n = rounded - CS_ROUNDER;
+  double r = fma(n, 1.4973849048591698e-33,
+                 fma(n, -6.123233995736766e-17, fma(n, -1.5707963267948966, x)));
+  double z = r * r;
+  double sine =
+      fma(CS_POLY6(z, -0.16666666666666627, 0.008333333333321136, -0.0001984126982877408,
+                   2.755731332799228e-06, -2.5050700243724533e-08, 1.5893389759698293e-10),
+          z * r, r);
+  double cosine =
+      fma(CS_POLY7(z, -0.5, 0.04166666666666659, -0.0013888888888872158, 2.4801587288254125e-05,
+                   -2.755731399589614e-07, 2.087567448841901e-09, -1.1357101814354386e-11),
+          z, 1.0);
+  ulong turned = as_ulong(rounded) + quarters;
+  return as_double(as_ulong(turned & 1 ? cosine : sine) ^ (turned & 2) << 62);
+}
+CS_MATH double cs_trig_sin(double x) {
+  return x == 0 ? x : fabs(x) < 0x1p30 ? cs_trig_moderate(x, 0) : sin(x);
+}
+CS_MATH double cs_trig_cos(double x) { return fabs(x) < 0x1p30 ? cs_trig_moderate(x, 1) : cos(x); }
+#endif
+#endif
+
+CS_DOUBLE_BUILT_IN(trig, tan)
+CS_DOUBLE_BUILT_IN(trig, sinpi)
+CS_DOUBLE_BUILT_IN(trig, cospi)
+
+#endif
