@@ -1,0 +1,21 @@
+# cudashim-cc, and the toolkit folder that it searches.
+LLVM_CLANG = $(shell $(LLVM_CONFIG) --bindir)/clang
+COMMON_OBJECTS := $(call objects,$(wildcard tools/common/*.c))
+TOOLKIT := $(BUILD)/lib/cudashim/toolkit
+CUDA_VERSION := $(shell awk '/define CUDART_VERSION/ { print int($$3 / 1000) "." $$3 % 1000 / 10 }' \
+  include/cudashim/runtime/base.h)
+
+all: $(BUILD)/bin/cudashim-cc
+
+$(call objects,tools/common/layout.c): PART_CPPFLAGS = -DCUDASHIM_CLANG='"$(LLVM_CLANG)"'
+tidy/tools/common/layout.c: TIDY_FLAGS += -DCUDASHIM_CLANG='"clang"'
+
+$(BUILD)/bin/cudashim-cc: $(call objects,$(wildcard translator/driver/*.c)) $(COMMON_OBJECTS) \
+    | $(TOOLKIT)/version.txt
+	@mkdir -p $(@D)
+	$(CC) $(LDFLAGS) $^ -o $@
+
+# install.mk adds the optional libraries, on which its contents depend.
+$(TOOLKIT)/version.txt: scripts/make-toolkit tools/common/missing.def include/toolkit \
+    | headers
+	scripts/make-toolkit $(BUILD) $(CUDA_VERSION) "$(shell $(LLVM_CONFIG) --libdir)/libomp.so"

@@ -1,0 +1,215 @@
+/* A .cu file is compiled twice. The device side gives bitcode, which the translator turns into a
+ * module; the host side embeds that module, or the bitcode itself for separate compilation.
+ *
+ * clang reads what it embeds only when it has parsed the whole file, so both sides start together
+ * and the host side reads from a pipe. Its messages wait in a file, and are shown only if the
+ * device side had no error: most would be the same. */
+#include "driver.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Without the SDK version, clang asks for the launch functions of CUDA 9.1 and older. */
+static const char *const language_flags[] = {"-x",
+                                             "cuda",
+                                             "--cuda-gpu-arch=sm_70",
+                                             "--cuda-feature=+ptx80",
+                                             "-nocudainc",
+                                             "-nocudalib",
+                                             "--cuda-path=/nonexistent",
+                                             "--no-offload-new-driver",
+                                             "-Xclang",
+                                             "-target-sdk-version=12.0",
+                                             "-D__CUDACC__",
+                                             "-include",
+                                             "cuda_runtime.h",
+                                             NULL};
+
+/* What nvcc and gcc accept, and clang by default refuses or compiles to a trap. */
+static const char *const lenient_flags[] = {"-fgpu-defer-diag",
+                                            "-fno-strict-return",
+                                            "-fbracket-depth=512",
+                                            "-Xclang",
+                                            "-fcuda-allow-variadic-functions",
+                                            "-Qunused-arguments",
+                                            "-Wno-unknown-warning-option",
+                                            "-Wno-ignored-optimization-argument",
+                                            "-Wno-unknown-cuda-version",
+                                            "-Wno-unknown-pragmas",
+                                            "-Wno-pass-failed",
+                                            "-Wno-c++11-narrowing",
+                                            "-Wno-register",
+                                            "-Wno-deprecated-register",
+                                            "-Wno-reserved-user-defined-literal",
+                                            "-Wno-invalid-constexpr",
+                                            "-Wno-enum-constexpr-conversion",
+                                            "-Wno-missing-template-arg-list-after-template-kw",
+                                            "-Wno-address-of-temporary",
+                                            "-Wno-dynamic-exception-spec",
+                                            "-Wno-invalid-source-encoding",
+                                            "-Wno-vla-cxx-extension",
+                                            "-Wno-cuda-compat",
+                                            "-Wno-error=non-pod-varargs",
+                                            NULL};
+
+static const char *standard_of(const request *job) {
+  if (!job->standard)
+    return "gnu++17";
+  return ends_with(job->standard, "++03") || ends_with(job->standard, "++98") ? "gnu++11"
+                                                                              : job->standard;
+}
+
+static const char *architecture_of(const request *job) {
+  return job->architecture ? job->architecture : "700";
+}
+
+static list clang_command(const request *job, const char *source, bool device_side) {
+  const char *clang = clang_program();
+  if (!find_program(clang))
+    fail("cannot run %s, which .cu files need. `cudashim doctor` says how to get it", clang);
+  list argv = {0};
+  ADD(&argv, clang, device_side ? "--cuda-device-only" : "--cuda-host-only");
+  add_words(&argv, language_flags);
+  ADD(&argv, text("-std=%s", standard_of(job)),
+      text("-D__CUDA_ARCH_LIST__=%s", architecture_of(job)));
+  const struct {
+    bool wanted;
+    const char *flag;
+  } choices[] = {
+      {job->fast_math, "-D__CUDASHIM_FAST_MATH__"},
+      {job->approximate_sqrt, "-D__CUDASHIM_APPROX_SQRT__"},
+      {job->math & MATH_FLUSH, "-D__CUDASHIM_FTZ__"},
+      {job->extended_lambda, "-D__CUDACC_EXTENDED_LAMBDA__"},
+      {job->relaxed_constexpr, "-D__CUDACC_RELAXED_CONSTEXPR__"},
+      {job->device_debug, "-D__CUDACC_DEBUG__"},
+      {job->relocatable, "-D__CUDACC_RDC__"},
+      {job->relocatable, "-fgpu-rdc"},
+      {job->no_warnings || device_side, "-w"},
+      {isatty(STDERR_FILENO), "-fcolor-diagnostics"},
+  };
+  for (size_t i = 0; i < COUNT(choices); i++)
+    if (choices[i].wanted)
+      add(&argv, choices[i].flag);
+  /* It keeps this file's static kernels and variables apart from another's. */
+  if (job->relocatable)
+    ADD(&argv, "-fuse-cuid=none", "-Xclang", text("-cuid=%016" PRIx64, unit_id(job, source)));
+  if (!device_side && job->optimisation)
+    add(&argv, text("-O%s", job->optimisation));
+  add_preprocessor_flags(job, &argv);
+  add_host_compiler_flags(job, &argv, device_side);
+  add_words(&argv, lenient_flags);
+  if (device_side && job->architecture)
+    ADD(&argv, "-U__CUDA_ARCH__", text("-D__CUDA_ARCH__=%s", job->architecture));
+  add(&argv, source);
+  return argv;
+}
+
+/* The translator does the optimising, and needs lines for its messages. */
+static list device_command(const request *job, const char *source, const char *bitcode) {
+  list argv = clang_command(job, source, true);
+  ADD(&argv, "-O2", "-Xclang", "-disable-llvm-passes", "-fno-strict-aliasing", "-Xclang",
+      "-debug-info-kind=line-tables-only");
+  if (job->math & MATH_NO_FMA)
+    add(&argv, "-ffp-contract=off");
+  ADD(&argv, "-emit-llvm", "-c", "-o", bitcode);
+  return argv;
+}
+
+list translator_command(const request *job, unsigned math, const char *module, const char *name) {
+  list argv = {0};
+  add(&argv, tree_path("libexec/cudashim-translate"));
+  /* With lines in every module, `cudashim check` needs no special build. */
+  if (job->last_phase != PHASE_OPENCL || job->line_info || job->device_debug)
+    add(&argv, "--lines");
+  if (math & MATH_FLUSH)
+    add(&argv, "--ftz");
+  if (math & MATH_APPROXIMATE_DIVIDE)
+    add(&argv, "--approx-divide");
+  if (math & MATH_NO_FMA)
+    add(&argv, "--fmad=false");
+  if (job->keep && job->last_phase != PHASE_OPENCL)
+    ADD(&argv, "--emit-cl", intermediate(job, name, ".cudashim.cl"));
+  add_list(&argv, job->translator_flags);
+  ADD(&argv, "-o", module);
+  return argv;
+}
+
+/* Returns what the host side is to embed. */
+static contents compile_device_side(const request *job, const char *source) {
+  const char *path = intermediate(job, source, ".cudashim.bc");
+  run_stage(job, device_command(job, source, path));
+  if (!job->relocatable) {
+    const char *module = intermediate(job, source, ".cudashim.module");
+    list argv = translator_command(job, job->math, module, source);
+    add(&argv, path);
+    run_stage(job, argv);
+    path = module;
+  }
+  if (job->dry_run)
+    return (contents){0};
+  contents made = read_whole(path, MAX_MODULE_BYTES);
+  if (!job->relocatable)
+    return made;
+  return pack_unit(&(unit){
+      .id = unit_id(job, source), .bitcode = made.bytes, .size = made.size, .math = job->math});
+}
+
+/* A host side that has failed or needs no module does not read, which is no error of ours. */
+static void send_and_close(int descriptor, contents module) {
+  struct sigaction old, ignored = {.sa_handler = SIG_IGN};
+  sigaction(SIGPIPE, &ignored, &old);
+  ssize_t put = 0;
+  for (size_t done = 0; done < module.size && put >= 0; done += (size_t)put)
+    put = write(descriptor, module.bytes + done, module.size - done);
+  close(descriptor);
+  sigaction(SIGPIPE, &old, NULL);
+}
+
+static void compile_object(const request *job, const char *source, const char *object,
+                           const char *target) {
+  int ends[2];
+  if (pipe2(ends, O_CLOEXEC) != 0)
+    fail("cannot make a pipe: %s", strerror(errno));
+  process host = {
+      .argv = clang_command(job, source, false), .err = scratch_path("messages"), .input = ends[0]};
+  add_dependency_flags(job, &host.argv, target);
+  ADD(&host.argv, "-Xclang", "-fcuda-include-gpubinary", "-Xclang", text("/dev/fd/%d", ends[0]),
+      "-c", "-o", object);
+  pid_t child = announce(job, host.argv) ? start_process(host) : 0;
+  close(ends[0]);
+  send_and_close(ends[1], compile_device_side(job, source));
+  if (child) {
+    int status = finish_process(child);
+    contents messages = read_whole(host.err, MAX_MODULE_BYTES);
+    fwrite(messages.bytes, 1, messages.size, stderr);
+    require_success(clang_program(), status);
+  }
+  if (job->relocatable)
+    name_unit_symbols(job, object, unit_id(job, source));
+}
+
+static void emit_opencl(const request *job, const char *source, const char *output) {
+  const char *bitcode = intermediate(job, source, ".cudashim.bc");
+  run_stage(job, device_command(job, source, bitcode));
+  list argv = translator_command(job, job->math, scratch_path("module"), source);
+  ADD(&argv, "--emit-cl", output, bitcode);
+  run_stage(job, argv);
+}
+
+void compile_cuda(const request *job, const char *source, const char *output, const char *target) {
+  if (job->last_phase >= PHASE_OBJECT) {
+    compile_object(job, source, output, target);
+  } else if (job->last_phase == PHASE_OPENCL) {
+    emit_opencl(job, source, output);
+  } else {
+    list argv = clang_command(job, source, true);
+    add_dependency_flags(job, &argv, target);
+    ADD(&argv, "-E", "-o", output);
+    run_stage(job, argv);
+  }
+}

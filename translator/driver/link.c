@@ -1,0 +1,125 @@
+/* The host's link, and static libraries. The toolkit folder is searched before any other and has
+ * something under each of NVIDIA's library names, so none of theirs is linked by accident. */
+#include "driver.h"
+
+#include "tools/common/missing.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* "cudart" for /any/libcudart.so.12, or null. */
+static const char *library_name_of(const char *path) {
+  const char *file = base_name(path);
+  if (!starts_with(file, "lib") || !(ends_with(file, ".a") || strstr(file, ".so")))
+    return NULL;
+  return text("%.*s", (int)strcspn(file + 3, "."), file + 3);
+}
+
+list link_inputs(list inputs) {
+  list result = {0};
+  for (size_t i = 0; i < inputs.count; i++) {
+    const char *input = inputs.items[i];
+    const char *name = starts_with(input, "-l:") ? library_name_of(input + 3)
+                       : input[0] == '-'         ? NULL
+                                                 : library_name_of(input);
+    bool ours = name && (exists(toolkit_path(text("lib64/lib%s.so", name))) ||
+                         exists(toolkit_path(text("lib64/lib%s.a", name))));
+    add(&result, ours ? text("-l%s", name) : input);
+  }
+  return result;
+}
+
+/* A program often names a library that it never calls, so this alone does not stop the link. */
+static void report_missing_libraries(list inputs, const char *level) {
+  for (size_t i = 0; i < inputs.count; i++) {
+    const char *input = inputs.items[i];
+    const char *part = starts_with(input, "-l") ? missing_part_of_library(input + 2) : NULL;
+    if (part)
+      report(level, "%s links nothing: %s is not in this build of cudashim", input, part);
+  }
+}
+
+const char *library_flags_for_show(void) { return quoted(text("-L%s", toolkit_path("lib64"))); }
+
+/* The system refuses a long command line, which is why a build would use an options file. */
+static list shortened(list argv) {
+  size_t size = 0;
+  for (size_t i = 0; i < argv.count; i++)
+    size += strlen(argv.items[i]) + sizeof(char *);
+  if (size < 100000)
+    return argv;
+  list lines = {0}, result = {0};
+  for (size_t i = 1; i < argv.count; i++) {
+    char *line = allocate(2 * strlen(argv.items[i]) + 1);
+    add(&lines, line);
+    for (const char *at = argv.items[i]; *at; at++) {
+      *line++ = '\\';
+      *line++ = *at;
+    }
+  }
+  const char *path = scratch_path("arguments"), *all = join(lines, "\n");
+  write_whole(path, all, strlen(all));
+  ADD(&result, argv.items[0], text("@%s", path));
+  return result;
+}
+
+static void add_runtime(const request *job, list *argv) {
+  if (!job->runtime || !equal(job->runtime, "none"))
+    add(argv, "-lcudart");
+  /* nvcc's C++ library is there whichever compiler links. */
+  ADD(argv, "-lstdc++", "-lm", "-lrt", "-lpthread", "-ldl");
+  /* The new kind of run path gives way to LD_LIBRARY_PATH. */
+  ADD(argv, "-Wl,--enable-new-dtags", "-Xlinker", "-rpath", "-Xlinker", tree_path("lib"));
+}
+
+void link_program(const request *job, list inputs, const char *output) {
+  const char *made = scratch_path(text("linked-%.200s", base_name(output)));
+  list argv = {0};
+  ADD(&argv, host_compiler(job, false), text("-L%s", toolkit_path("lib64")));
+  for (size_t i = 0; i < job->library_folders.count; i++)
+    add(&argv, text("-L%s", job->library_folders.items[i]));
+  if (job->optimisation)
+    add(&argv, text("-O%s", job->optimisation));
+  if (job->shared || job->partial_link)
+    add(&argv, job->shared ? "-shared" : "-r");
+  /* With nvcc, a library may come before the objects that need it. */
+  ADD(&argv, "-Wl,--no-as-needed", "-Wl,--start-group");
+  for (size_t i = 0; i < inputs.count; i++) {
+    if (starts_with(inputs.items[i], "-Xlinker="))
+      ADD(&argv, "-Xlinker", inputs.items[i] + strlen("-Xlinker="));
+    else
+      add(&argv, inputs.items[i]);
+  }
+  add(&argv, "-Wl,--end-group");
+  add_list(&argv, job->host_flags);
+  if (!job->partial_link)
+    add_runtime(job, &argv);
+  ADD(&argv, "-o", made);
+  if (!announce(job, argv))
+    return;
+  int status = finish_process(start_process((process){.argv = shortened(argv)}));
+  if (status || !job->no_warnings)
+    report_missing_libraries(inputs, status ? "error" : "warning");
+  require_success(argv.items[0], status);
+  deliver(made, output);
+}
+
+void make_archive(const request *job, list inputs, const char *output) {
+  const char *made = scratch_path("archive.a");
+  /* As with nvcc, the objects join those that the library has. */
+  if (exists(output) && !job->dry_run) {
+    contents old = read_whole(output, MAX_MODULE_BYTES);
+    if (starts_with(old.bytes, "!<arch>\n"))
+      write_whole(made, old.bytes, old.size);
+  }
+  list argv = {0};
+  ADD(&argv, job->archiver ? job->archiver : "ar", "crs");
+  add_list(&argv, job->archive_flags);
+  add(&argv, made);
+  for (size_t i = 0; i < inputs.count; i++)
+    if (inputs.items[i][0] != '-')
+      add(&argv, inputs.items[i]);
+  run_stage(job, shortened(argv));
+  finish_output(job, made, output);
+}

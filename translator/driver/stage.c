@@ -1,0 +1,52 @@
+/* One stage is one run of a tool. This is where --verbose, --dryrun and --keep take effect. */
+#include "driver.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool announce(const request *job, list argv) {
+  if (job->verbose || job->dry_run) {
+    list shown = {0};
+    for (size_t i = 0; i < argv.count; i++)
+      add(&shown, quoted(argv.items[i]));
+    fprintf(stderr, "#$ %s\n", join(shown, " "));
+  }
+  return !job->dry_run;
+}
+
+void require_success(const char *tool, int status) {
+  if (status > 128)
+    fail("%s was stopped by a signal: %s", tool, strsignal(status - 128));
+  if (status)
+    exit(1);
+}
+
+void run_stage(const request *job, list argv) {
+  if (announce(job, argv))
+    require_success(argv.items[0], finish_process(start_process((process){.argv = argv})));
+}
+
+const char *intermediate(const request *job, const char *source, const char *suffix) {
+  static list taken;
+  const char *stem = text("%.200s", without_extension(base_name(source)));
+  const char *name = text("%s%s", stem, suffix);
+  for (int number = 2; list_has(taken, name); number++)
+    name = text("%s-%d%s", stem, number, suffix);
+  add(&taken, name);
+  if (!job->keep)
+    return scratch_path(name);
+  return text("%s/%s", job->keep_folder ? job->keep_folder : ".", name);
+}
+
+void finish_output(const request *job, const char *made, const char *output) {
+  if (job->dry_run)
+    return;
+  if (output && !equal(output, "-")) {
+    deliver(made, output);
+    return;
+  }
+  contents whole = read_whole(made, MAX_MODULE_BYTES);
+  if (fwrite(whole.bytes, 1, whole.size, stdout) != whole.size || fflush(stdout) != 0)
+    fail("cannot write to the standard output");
+}
