@@ -3,7 +3,8 @@
 #ifndef CUDASHIM_APPROX_CL
 #define CUDASHIM_APPROX_CL
 
-#include <cudashim/series.cl>
+#include <cudashim/exp.cl>
+#include <cudashim/log.cl>
 
 #if CS_PTX
 #define CS_APPROX_FORM(name, instruction)                                                          \
@@ -24,8 +25,6 @@ CS_MATH float cs_approx_divide_ftz(float x, float y) {
   return x;
 }
 #else
-#include <cudashim/exp.cl>
-#include <cudashim/log.cl>
 
 #define CS_APPROX(name, instruction, portable)                                                     \
   CS_MATH float cs_approx_##name(float x) { return portable; }                                     \

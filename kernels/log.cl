@@ -32,7 +32,7 @@ CS_MATH float cs_log_restf(float f) {
 }
 
 #define CS_LOG_CHECKED(T, x, result)                                                               \
-  ((x) > 0 & (x) < (T)INFINITY ? (result) : (x) == 0 ? (T) - INFINITY : (x) < 0 ? (T)NAN : (x))
+  ((x) > 0 && (x) < (T)INFINITY ? (result) : (x) == 0 ? (T) - INFINITY : (x) < 0 ? (T)NAN : (x))
 
 CS_MATH float cs_log_logf(float x) {
   cs_log_partsf p = cs_log_splitf(x);

@@ -31,12 +31,12 @@ CS_MATH float cs_pow_positivef(float x, float y) {
 
 CS_MATH float cs_pow_powf(float x, float y) {
   float size = fabs(x), result = cs_pow_positivef(size, y);
-  bool whole = trunc(y) == y, odd = whole & (trunc(0.5f * y) != 0.5f * y);
+  bool whole = trunc(y) == y, odd = whole && (trunc(0.5f * y) != 0.5f * y);
   result = size == 1 ? 1 : result;
-  result = (size == 0) | (size == INFINITY) ? ((size == 0) == (y < 0) ? INFINITY : 0) : result;
+  result = (size == 0) || (size == INFINITY) ? ((size == 0) == (y < 0) ? INFINITY : 0) : result;
   result = odd ? cs_with_sign(result, x) : result;
-  result = ((x < 0) & (size != INFINITY) & !whole) | (x != x) | (y != y) ? NAN : result;
-  return (x == 1) | (y == 0) ? 1 : result;
+  result = ((x < 0) && (size != INFINITY) && !whole) || (x != x) || (y != y) ? NAN : result;
+  return (x == 1) || (y == 0) ? 1 : result;
 }
 #endif
 

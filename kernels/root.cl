@@ -10,7 +10,7 @@
 #define CS_ROOT_FUNCTIONS(T, f, far, step)                                                         \
   /* `refined`, unless `rough` is zero, infinite or NaN. */                                        \
   CS_MATH T cs_root_better##f(T rough, T refined) {                                                \
-    return (rough != 0) & (fabs(rough) < INFINITY) ? refined : rough;                              \
+    return (rough != 0) && (fabs(rough) < INFINITY) ? refined : rough;                             \
   }                                                                                                \
   CS_MATH T cs_root_refined_rsqrt##f(T x) {                                                        \
     T r = rsqrt(x), root = x * r;                                                                  \
@@ -27,7 +27,7 @@
   /* Infinite even beside a NaN. */                                                                \
   CS_MATH T cs_root_squares##f(T x, T y) {                                                         \
     T a = fabs(x), b = fabs(y), large = a > b ? a : b, small = a > b ? b : a;                      \
-    return (a == INFINITY) | (b == INFINITY) ? INFINITY : fma(large, large, small * small);        \
+    return (a == INFINITY) || (b == INFINITY) ? INFINITY : fma(large, large, small * small);       \
   }                                                                                                \
   CS_MATH T cs_root_hypot##f(T x, T y) {                                                           \
     T scale = cs_root_scale##f(x, y), back = scale > 1 ? 1 / step : scale < 1 ? step : 1;          \

@@ -5,6 +5,7 @@
 #ifndef CUDASHIM_ROUNDING_CL
 #define CUDASHIM_ROUNDING_CL
 
+#include <cudashim/exact.cl>
 #include <cudashim/nudge.cl>
 
 #if CS_PTX
@@ -101,7 +102,6 @@
     T r = CS_##mode == CS_rd ? -fma(-x, y, -z) : fma(x, y, z);                                     \
     return CS_NUDGED(f, mode, r, cs_rounding_fma_error##f(x, y, z, r));                            \
   }
-#include <cudashim/exact.cl>
 #endif
 
 #define CS_ROUNDING_DIVIDEf(x, y) ((x) / (y))
@@ -128,7 +128,7 @@ CS_MATH float cs_rounding_frsqrt_rn(float x) {
   float r = rsqrt(x), root = cs_rounding_fmul_rn(x, r);
   float error = fma(fma(x, r, -root), -r, fma(root, -r, 1.0f));
   float refined = fma(fma(error, 0.375f, 0.5f), r * error, r) * scale;
-  return (x > 0) & (x < INFINITY) ? refined : r;
+  return (x > 0) && (x < INFINITY) ? refined : r;
 }
 
 #endif

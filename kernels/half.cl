@@ -1,0 +1,47 @@
+/* IEEE half precision, on devices with or without cl_khr_fp16. */
+#ifndef CUDASHIM_HALF_CL
+#define CUDASHIM_HALF_CL
+
+#include <cudashim/small.cl>
+
+/* `half` is a keyword, but a macro pastes it into longer names before that matters. */
+#if CS_PTX
+CS_MATH float cs_half_widen(ushort x) {
+  float result;
+  __asm__("cvt.f32.f16 %0, %1;" : "=f"(result) : "h"(x));
+  return result;
+}
+CS_SMALL_PTX_NARROW_MODE(half, rn, "cvt.rn.f16")
+CS_SMALL_PTX_ARITHMETIC(half, ".f16")
+CS_SMALL_PTX_FMA(half, ".f16")
+#else
+CS_MATH float cs_half_widen(ushort x) {
+  int size = x & 0x7fff;
+  float normal = as_float((size << 13) + (size < 0x7c00 ? 112 << 23 : 224 << 23));
+  return as_float(as_uint(size < 0x400 ? (float)size * 0x1p-24f : normal) | (x & 0x8000u) << 16);
+}
+
+CS_MATH ushort cs_half_narrow_rn(float x) {
+  uint size = as_uint(x) & 0x7fffffff;
+  uint normal = (size - (112 << 23) + 0xfff + (size >> 13 & 1)) >> 13;
+  /* The last bit of 0.5f is worth the smallest half. */
+  uint subnormal = as_uint(fabs(x) + 0.5f) - as_uint(0.5f);
+  uint result = size < 113 << 23 ? subnormal : normal < 0x7c00 ? normal : 0x7c00;
+  return x != x ? CS_SMALL_NAN : result | (as_uint(x) >> 16 & 0x8000);
+}
+CS_SMALL_ARITHMETIC(half)
+CS_SMALL_FMA(half)
+#endif
+
+CS_SMALL_NARROW(half)
+
+#if CS_PTX_ARCH >= 80
+CS_SMALL_PTX_PACK(half, ".f16")
+CS_SMALL_PTX(half, min, "min.f16")
+CS_SMALL_PTX(half, max, "max.f16")
+#else
+CS_SMALL_PACK(half)
+CS_SMALL_ORDER(half)
+#endif
+
+#endif
