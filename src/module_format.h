@@ -9,6 +9,7 @@
  * A kernel is built with -cl-std=CL1.2 and these macros, each optional:
  *
  *   CS_PTX=1           the driver takes inline PTX: barriers and warps use the native route
+ *   CS_PTX_ARCH=n      with it, ten times the compute capability
  *   CS_CPU=1           the device is a CPU
  *   CS_EXACT_DIVIDE=1  the build has -cl-fp32-correctly-rounded-divide-sqrt
  *   CS_HANDLES=1       device pointers are handles, not addresses
@@ -88,6 +89,7 @@ typedef enum {
   /* A cl_mem that holds CS_BUFFERS cs_handle_range, then the CS_BUFFERS cl_mem that they describe.
    * Spare entries have size 0 and a null cl_mem. Always the last. */
   CS_ARG_BUFFERS,
+  CS_ARG_SHARED_SIZE, /* a cl_uint: the launch's shared size */
   CS_ARG_KINDS
 } cs_argument_kind;
 
@@ -100,7 +102,7 @@ typedef struct {
   uint32_t size, offset;
 } cs_module_argument;
 
-enum { CS_VARIABLE_CONSTANT = 1 << 0 };
+enum { CS_VARIABLE_CONSTANT = 1 << 0, CS_VARIABLE_MANAGED = 1 << 1 };
 
 /* An old-style texture or surface reference is an 8-byte variable that holds the object. */
 typedef struct {

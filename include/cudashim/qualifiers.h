@@ -30,6 +30,12 @@
 #ifndef __align__
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #endif
+/* clang has no such attribute for CUDA, so a section tells the translator. */
+#ifdef __CUDA_ARCH__
+#define __managed__ __device__ __attribute__((section("cudashim.managed")))
+#elif !defined(__managed__)
+#define __managed__ __device__
+#endif
 #define __launch_bounds__(...) __CUDASHIM_ATTRIBUTE(launch_bounds(__VA_ARGS__))
 #define __grid_constant__
 
