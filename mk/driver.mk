@@ -6,6 +6,7 @@ CUDA_VERSION := $(shell awk '/define CUDART_VERSION/ { print int($$3 / 1000) "."
   include/cudashim/runtime/base.h)
 
 all: $(BUILD)/bin/cudashim-cc
+runtime: $(TOOLKIT)/version.txt
 
 $(call objects,tools/common/layout.c): PART_CPPFLAGS = -DCUDASHIM_CLANG='"$(LLVM_CLANG)"'
 tidy/tools/common/layout.c: TIDY_FLAGS += -DCUDASHIM_CLANG='"clang"'
@@ -18,4 +19,4 @@ $(BUILD)/bin/cudashim-cc: $(call objects,$(wildcard translator/driver/*.c)) $(CO
 # install.mk adds the optional libraries, on which its contents depend.
 $(TOOLKIT)/version.txt: scripts/make-toolkit tools/common/missing.def include/toolkit \
     | headers
-	scripts/make-toolkit $(BUILD) $(CUDA_VERSION) "$(shell $(LLVM_CONFIG) --libdir)/libomp.so"
+	scripts/make-toolkit $(BUILD) $(CUDA_VERSION) "$(shell $(LLVM_CONFIG) --libdir 2>/dev/null)/libomp.so"

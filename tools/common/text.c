@@ -2,6 +2,7 @@
 #include "text.h"
 
 #include <errno.h>
+#include <iconv.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -202,4 +203,20 @@ void write_whole(const char *path, const void *bytes, size_t size) {
   FILE *file = fopen(path, "wbe");
   if (!file || fwrite(bytes, 1, size, file) != size || fclose(file) != 0)
     fail("cannot write %s: %s", path, strerror(errno));
+}
+
+contents read_text(const char *path, size_t limit) {
+  contents file = read_whole(path, limit);
+  if (starts_with(file.bytes, "\xef\xbb\xbf"))
+    return (contents){file.bytes + 3, file.size - 3};
+  if (!starts_with_one_of(file.bytes, WORDS("\xff\xfe", "\xfe\xff")))
+    return file;
+  size_t room = 2 * file.size;
+  char *result = allocate(room + 1), *end = result;
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  if (converter == (iconv_t)-1 ||
+      iconv(converter, &file.bytes, &file.size, &end, &room) == (size_t)-1)
+    fail("cannot read %s as UTF-16: %s", path, strerror(errno));
+  iconv_close(converter);
+  return (contents){result, (size_t)(end - result)};
 }

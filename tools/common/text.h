@@ -62,6 +62,8 @@ typedef struct {
 } contents;
 
 contents read_whole(const char *path, size_t limit);
+/* Without a byte-order mark, and as UTF-8 if the mark was UTF-16's. */
+contents read_text(const char *path, size_t limit);
 void write_whole(const char *path, const void *bytes, size_t size);
 
 #endif

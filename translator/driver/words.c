@@ -3,8 +3,6 @@
 #include "driver.h"
 
 #include <ctype.h>
-#include <errno.h>
-#include <iconv.h>
 #include <string.h>
 
 static const char blanks[] = " \t\r\n\f\v";
@@ -52,24 +50,11 @@ list forwarded_words(const char *value) {
   return split_words(value, text("%s,", blanks), quoted(value));
 }
 
-static const char *from_utf16(contents file, const char *path) {
-  size_t room = 2 * file.size;
-  char *result = allocate(room + 1), *end = result;
-  iconv_t converter = iconv_open("UTF-8", "UTF-16");
-  if (converter == (iconv_t)-1 ||
-      iconv(converter, &file.bytes, &file.size, &end, &room) == (size_t)-1)
-    fail("cannot read %s as UTF-16: %s", path, strerror(errno));
-  iconv_close(converter);
-  return result;
-}
-
 list words_of_options_file(const char *path) {
-  contents file = read_whole(path, MAX_OPTIONS_BYTES);
-  if (starts_with_one_of(file.bytes, WORDS("\xff\xfe", "\xfe\xff")))
-    return shell_words(from_utf16(file, path), path);
+  contents file = read_text(path, MAX_OPTIONS_BYTES);
   if (strlen(file.bytes) != file.size)
     fail("the options file %s is not text", path);
-  return shell_words(file.bytes + (starts_with(file.bytes, "\xef\xbb\xbf") ? 3 : 0), path);
+  return shell_words(file.bytes, path);
 }
 
 /* -DA,B=1 defines two macros. A comma that is escaped, quoted or in brackets, or that no name

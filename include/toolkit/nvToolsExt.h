@@ -1,0 +1,2 @@
+/* NVTX's name before its third version. */
+#include <nvtx3/nvToolsExt.h>

@@ -1,0 +1,20 @@
+# Makes cudashim the CUDA toolkit of a CMake build. `cudashim exec` names this file in
+# CMAKE_TOOLCHAIN_FILE; it can also be given to cmake --toolchain, or included from another
+# toolchain file.
+get_filename_component(_cudashim_lib "${CMAKE_CURRENT_LIST_DIR}/../.." REALPATH)
+set(_cudashim_toolkit "${_cudashim_lib}/cudashim/toolkit")
+
+# Projects often name /usr/local/cuda only if these are not set.
+set(CMAKE_CUDA_COMPILER "${_cudashim_toolkit}/bin/nvcc" CACHE FILEPATH "The CUDA compiler")
+set(CUDAToolkit_ROOT "${_cudashim_toolkit}" CACHE PATH "The CUDA toolkit")
+set(CUDA_TOOLKIT_ROOT_DIR "${_cudashim_toolkit}" CACHE PATH "The CUDA toolkit")
+list(PREPEND CMAKE_PREFIX_PATH "${_cudashim_toolkit}")
+
+# CMake takes the runtime for a static library, which would need no run path.
+list(APPEND CMAKE_BUILD_RPATH "${_cudashim_lib}")
+list(APPEND CMAKE_INSTALL_RPATH "${_cudashim_lib}")
+
+# OpenMP in .cu files needs LLVM's library, and a program must not have two.
+if(EXISTS "${_cudashim_toolkit}/lib64/libgomp.so")
+  set(OpenMP_gomp_LIBRARY "${_cudashim_toolkit}/lib64/libgomp.so" CACHE FILEPATH "OpenMP")
+endif()

@@ -1,0 +1,34 @@
+/* `cudashim devices`: each device as programs will number it, with what the runtime decided. */
+#include "tool.h"
+
+#include <cuda_runtime_shim.h>
+#include <stdio.h>
+
+static bool describe(int device) {
+  struct cudaDeviceProp properties;
+  cudaError_t error = RUNTIME(cudaGetDeviceProperties)(&properties, device);
+  if (!error)
+    printf("%sDevice %d: %s\n", device ? "\n" : "", device, properties.name);
+  for (unsigned index = 0; !error; index++) {
+    const char *name, *value;
+    error = RUNTIME(cudashimDeviceDescribe)(device, index, &name, &value);
+    if (!error && !name)
+      return true;
+    if (!error)
+      printf("  %-24s %s\n", name, value);
+  }
+  report("error", "device %d cannot be opened: %s", device, RUNTIME(cudaGetErrorString)(error));
+  return false;
+}
+
+int devices_command(list words) {
+  (void)words;
+  int count = 0;
+  cudaError_t error = RUNTIME(cudaGetDeviceCount)(&count);
+  if (error)
+    fail("%s. `cudashim doctor` looks for the cause", RUNTIME(cudaGetErrorString)(error));
+  bool all_open = true;
+  for (int device = 0; device < count; device++)
+    all_open &= describe(device);
+  return !all_open;
+}

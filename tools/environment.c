@@ -1,0 +1,60 @@
+/* `cudashim exec` and `cudashim env`: every variable by which a build finds a CUDA toolkit is
+ * pointed at ours. One list serves both commands. */
+#include "tool.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Asking twice changes nothing more. */
+static const char *first_in(const char *variable, const char *folder) {
+  if (strchr(folder, ':'))
+    fail("%s cannot go into %s, because of the colon in its name", folder, variable);
+  const char *old = getenv(variable);
+  if (!old || !*old || equal(old, folder))
+    return folder;
+  return starts_with(old, text("%s:", folder)) ? old : text("%s:%s", folder, old);
+}
+
+/* Names and values, in turn. */
+static list settings(void) {
+  static const char *const roots[] = {"CUDA_HOME",         "CUDA_PATH",         "CUDA_ROOT",
+                                      "CUDA_DIR",          "CUDA_INSTALL_PATH", "CUDA_BIN_PATH",
+                                      "CUDA_TOOLKIT_ROOT", "CUDAToolkit_ROOT"};
+  list all = {0};
+  for (size_t i = 0; i < COUNT(roots); i++)
+    ADD(&all, roots[i], toolkit_path(""));
+  ADD(&all, "CUDACXX", toolkit_path("bin/nvcc"));
+  ADD(&all, "PATH", first_in("PATH", toolkit_path("bin")));
+  ADD(&all, "CMAKE_PREFIX_PATH", first_in("CMAKE_PREFIX_PATH", toolkit_path("")));
+  /* The host compiler may be run directly, and NVIDIA's files may be on its default paths. */
+  ADD(&all, "CPATH", first_in("CPATH", toolkit_path("include")));
+  ADD(&all, "LIBRARY_PATH", first_in("LIBRARY_PATH", toolkit_path("lib")));
+  ADD(&all, "LD_RUN_PATH", first_in("LD_RUN_PATH", tree_path("lib")));
+  ADD(&all, "LD_LIBRARY_PATH", first_in("LD_LIBRARY_PATH", tree_path("lib")));
+  /* CMake keeps this for later builds, which need not run under cudashim. */
+  const char *toolchain = getenv("CMAKE_TOOLCHAIN_FILE");
+  if (!toolchain || !*toolchain || ends_with(toolchain, "/cudashim/toolchain.cmake"))
+    ADD(&all, "CMAKE_TOOLCHAIN_FILE", tree_path("lib/cmake/cudashim/toolchain.cmake"));
+  return all;
+}
+
+int env_command(list words) {
+  (void)words;
+  list all = settings();
+  for (size_t i = 0; i < all.count; i += 2)
+    printf("export %s=%s\n", all.items[i], quoted(all.items[i + 1]));
+  return 0;
+}
+
+int exec_command(list words) {
+  list all = settings();
+  for (size_t i = 0; i < all.count; i += 2)
+    setenv(all.items[i], all.items[i + 1], 1);
+  execvp(words.items[0], (char *const *)words.items);
+  int error = errno;
+  report("error", "cannot run %s: %s", words.items[0], strerror(error));
+  return error == ENOENT ? 127 : 126;
+}
