@@ -1,0 +1,149 @@
+/* Finds an instruction's row by its name and first type, and keeps track of which modifiers its
+ * lowering has understood. */
+#include "translator/diagnostics.h"
+#include "translator/ptx/lower.h"
+
+#include <string.h>
+
+const ptx_type ptx_pred = {"pred", PTX_PREDICATE, 1}, ptx_u32 = {"u32", PTX_UNSIGNED, 32},
+               ptx_s32 = {"s32", PTX_SIGNED, 32}, ptx_u64 = {"u64", PTX_UNSIGNED, 64},
+               ptx_f32 = {"f32", PTX_REAL, 32};
+
+static const ptx_type types[] = {
+    {"b8", PTX_BITS, 8},       {"b16", PTX_BITS, 16},      {"b32", PTX_BITS, 32},
+    {"b64", PTX_BITS, 64},     {"b128", PTX_BITS, 128},    {"u8", PTX_UNSIGNED, 8},
+    {"u16", PTX_UNSIGNED, 16}, {"u32", PTX_UNSIGNED, 32},  {"u64", PTX_UNSIGNED, 64},
+    {"s8", PTX_SIGNED, 8},     {"s16", PTX_SIGNED, 16},    {"s32", PTX_SIGNED, 32},
+    {"s64", PTX_SIGNED, 64},   {"f32", PTX_REAL, 32},      {"f64", PTX_REAL, 64},
+    {"f16", PTX_HALF, 16},     {"f16x2", PTX_HALF, 32},    {"bf16", PTX_BFLOAT, 16},
+    {"tf32", PTX_BITS, 32},    {"bf16x2", PTX_BFLOAT, 32}, {"pred", PTX_PREDICATE, 1},
+};
+
+static const ptx_row *const families[] = {
+    ptx_integer_rows, ptx_bit_rows,     ptx_compare_rows, ptx_float_rows,
+    ptx_move_rows,    ptx_convert_rows, ptx_memory_rows,  ptx_warp_rows,
+    ptx_control_rows, ptx_video_rows,   ptx_half_rows,
+};
+
+/* Only a statement's first error is reported: the others mostly follow from it. */
+void ptx_fail(ptx_state *s, const char *pattern, ...) {
+  if (s->failed)
+    return;
+  s->failed = true;
+  Text reason = {0};
+  va_list arguments;
+  va_start(arguments, pattern);
+  text_vprint(&reason, pattern, arguments);
+  va_end(arguments);
+  if (s->statement.spelling.length)
+    error_at(s->call, "inline PTX '%.*s': %s", PTX_TEXT(s->statement.spelling), reason.data);
+  else
+    error_at(s->call, "inline PTX: %s", reason.data);
+}
+
+int ptx_find_word(const char *words, ptx_text word) {
+  for (int position = 0; *words; position++) {
+    int length = (int)strcspn(words, " ");
+    if (length == word.length && memcmp(words, word.start, length) == 0)
+      return position;
+    words += length + (words[length] == ' ');
+  }
+  return -1;
+}
+
+/* Returns the modifier, or null. */
+static const ptx_text *take(ptx_state *s, const char *words) {
+  for (int i = 0; i < s->statement.modifier_count; i++)
+    if (!(s->taken >> i & 1) && ptx_find_word(words, s->statement.modifiers[i]) >= 0) {
+      s->taken |= 1u << i;
+      return &s->statement.modifiers[i];
+    }
+  return NULL;
+}
+
+bool ptx_take(ptx_state *s, const char *words) { return take(s, words); }
+
+int ptx_choose(ptx_state *s, const char *words) {
+  const ptx_text *modifier = take(s, words);
+  return modifier ? ptx_find_word(words, *modifier) : -1;
+}
+
+int ptx_require(ptx_state *s, const char *words) {
+  int position = ptx_choose(s, words);
+  if (position >= 0)
+    return position;
+  ptx_fail(s, "it is supported only with one of these modifiers: %s", words);
+  return 0;
+}
+
+const ptx_type *ptx_type_named(ptx_text name) {
+  for (size_t i = 0; i < COUNT_OF(types); i++)
+    if (ptx_text_is(name, types[i].name))
+      return &types[i];
+  return NULL;
+}
+
+ptx_type ptx_require_type(ptx_state *s, const char *names) {
+  for (int position = ptx_require(s, names); position > 0; position--)
+    names += strcspn(names, " ") + 1;
+  const ptx_type *type = ptx_type_named((ptx_text){names, (int)strcspn(names, " ")});
+  return type ? *type : ptx_u32;
+}
+
+ptx_type ptx_resized(ptx_type type, unsigned bits) {
+  type.bits = bits;
+  return type;
+}
+
+void ptx_require_operands(ptx_state *s, int count) {
+  if (s->statement.operand_count != count)
+    ptx_fail(s, "it takes %d operands, not %d", count, s->statement.operand_count);
+}
+
+static const ptx_row *find_row(ptx_state *s) {
+  const ptx_statement *statement = &s->statement;
+  const ptx_type *type = NULL;
+  int at = 0;
+  while (at < statement->modifier_count && !(type = ptx_type_named(statement->modifiers[at])))
+    at++;
+  s->type = type ? *type : ptx_u32;
+  s->taken = type ? 1u << at : 0;
+
+  bool known = false;
+  for (size_t f = 0; f < COUNT_OF(families); f++)
+    for (const ptx_row *row = families[f]; row->name; row++) {
+      if (!ptx_text_is(statement->name, row->name))
+        continue;
+      if (type ? ptx_find_word(row->types, statement->modifiers[at]) >= 0 : !*row->types)
+        return row;
+      known = true;
+    }
+  if (!known)
+    ptx_fail(s, "this instruction is not supported");
+  else if (type)
+    ptx_fail(s, "the type .%s is not supported here", type->name);
+  else
+    ptx_fail(s, "it has no type that is supported");
+  return NULL;
+}
+
+void ptx_lower_instruction(ptx_state *s) {
+  const ptx_statement *statement = &s->statement;
+  const ptx_row *row = find_row(s);
+  if (!row)
+    return;
+  if (statement->operand_count < row->least || statement->operand_count > row->most) {
+    ptx_require_operands(s, statement->operand_count < row->least ? row->least : row->most);
+    return;
+  }
+  s->variant = row->variant;
+  /* The optimiser turns the branch into a select where that pays. */
+  LLVMBasicBlockRef after =
+      statement->guarded ? ptx_if(s, ptx_read_term(s, &statement->guard, ptx_pred)) : NULL;
+  row->lower(s);
+  if (after)
+    ptx_enter(s, after);
+  for (int i = 0; i < statement->modifier_count; i++)
+    if (!(s->taken >> i & 1))
+      ptx_fail(s, "the modifier .%.*s is not supported here", PTX_TEXT(statement->modifiers[i]));
+}

@@ -1,0 +1,84 @@
+/* A parser for PTX text. It knows the grammar but no instruction, hands out one statement at a
+ * time and allocates nothing: every name points into the text. */
+#ifndef CUDASHIM_TRANSLATOR_PTX_PARSE_H
+#define CUDASHIM_TRANSLATOR_PTX_PARSE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { PTX_MAX_MODIFIERS = 16, PTX_MAX_OPERANDS = 8, PTX_MAX_TERMS = 8 };
+
+typedef struct {
+  const char *start;
+  int length;
+} ptx_text;
+
+/* The two arguments of "%.*s". */
+#define PTX_TEXT(text) (text).length, (text).start
+
+typedef enum {
+  PTX_TERM_NAME,
+  PTX_TERM_INTEGER,
+  PTX_TERM_FLOAT,  /* 0f3F800000 */
+  PTX_TERM_DOUBLE, /* 0d3FF0000000000000 or 1.0 */
+} ptx_term_kind;
+
+typedef struct {
+  ptx_term_kind kind;
+  bool inverted; /* !p */
+  ptx_text name;
+  ptx_text selector; /* the x of %tid.x, the b0 of r.b0 */
+  uint64_t bits;     /* of a literal */
+} ptx_term;
+
+typedef enum {
+  PTX_SINGLE,  /* a */
+  PTX_PAIR,    /* a|b */
+  PTX_VECTOR,  /* {a, b} */
+  PTX_ADDRESS, /* [a + offset] */
+} ptx_operand_form;
+
+typedef struct {
+  ptx_operand_form form;
+  int count;
+  ptx_term terms[PTX_MAX_TERMS];
+  uint64_t offset;
+} ptx_operand;
+
+typedef enum {
+  PTX_INSTRUCTION,
+  PTX_REGISTER, /* one name of a .reg directive, whose types are the modifiers */
+  PTX_LABEL,
+  PTX_OPEN,
+  PTX_CLOSE,
+} ptx_statement_kind;
+
+typedef struct {
+  ptx_statement_kind kind;
+  ptx_text name;     /* the opcode, the register or the label */
+  ptx_text spelling; /* the opcode with its modifiers */
+  bool guarded;
+  ptx_term guard;
+  int modifier_count;
+  ptx_text modifiers[PTX_MAX_MODIFIERS]; /* without their dots */
+  int operand_count;
+  ptx_operand operands[PTX_MAX_OPERANDS];
+  bool numbered; /* r<count> declares r0 and up */
+  uint64_t count;
+} ptx_statement;
+
+/* Set `at` to a string and the rest to zero. A copy of a parser reads ahead without moving it. */
+typedef struct {
+  const char *at;
+  const char *error;    /* why ptx_next stopped early, or null */
+  const char *declared; /* the types of a .reg directive that has more names to come */
+} ptx_parser;
+
+/* Returns false at the end of the text or at an error. After an error, `statement` still has its
+ * name and spelling if the parser got that far. */
+bool ptx_next(ptx_parser *parser, ptx_statement *statement);
+
+bool ptx_text_is(ptx_text text, const char *string);
+
+#endif
