@@ -9,6 +9,7 @@ set(CMAKE_CUDA_COMPILER "${_cudashim_toolkit}/bin/nvcc" CACHE FILEPATH "The CUDA
 set(CUDAToolkit_ROOT "${_cudashim_toolkit}" CACHE PATH "The CUDA toolkit")
 set(CUDA_TOOLKIT_ROOT_DIR "${_cudashim_toolkit}" CACHE PATH "The CUDA toolkit")
 list(PREPEND CMAKE_PREFIX_PATH "${_cudashim_toolkit}")
+set(cudashim_DIR "${CMAKE_CURRENT_LIST_DIR}" CACHE PATH "The cudashim package")
 
 # CMake takes the runtime for a static library, which would need no run path.
 list(APPEND CMAKE_BUILD_RPATH "${_cudashim_lib}")

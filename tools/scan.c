@@ -3,7 +3,7 @@
  * named like one of NVIDIA's functions and neither those headers nor the scanned tree declare it. A
  * few language features are known by their own marks. */
 #include "common/missing.h"
-#include "tokens.h"
+#include "common/tokens.h"
 #include "tool.h"
 
 #include <ctype.h>

@@ -36,6 +36,8 @@ static int reap(pid_t child) {
 }
 
 void stop_process(pid_t child) {
+  if (child <= 0)
+    return;
   kill(child, SIGTERM);
   reap(child);
 }
@@ -48,8 +50,7 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 
 static void clean_up(void) {
   for (int i = 0; i < MAX_CHILDREN; i++)
-    if (children[i])
-      stop_process(children[i]);
+    stop_process(children[i]);
   struct stat status;
   if (unfinished && lstat(unfinished, &status) == 0 && S_ISREG(status.st_mode))
     unlink(unfinished);

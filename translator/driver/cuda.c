@@ -15,47 +15,23 @@
 #include <unistd.h>
 
 /* Without the SDK version, clang asks for the launch functions of CUDA 9.1 and older. */
-static const char *const language_flags[] = {"-x",
-                                             "cuda",
-                                             "--cuda-gpu-arch=sm_70",
-                                             "--cuda-feature=+ptx80",
-                                             "-nocudainc",
-                                             "-nocudalib",
-                                             "--cuda-path=/nonexistent",
-                                             "--no-offload-new-driver",
-                                             "-Xclang",
-                                             "-target-sdk-version=12.0",
-                                             "-D__CUDACC__",
-                                             "-include",
-                                             "cuda_runtime.h",
-                                             NULL};
+static const char language_flags[] =
+    "-x cuda --cuda-gpu-arch=sm_70 --cuda-feature=+ptx80 -nocudainc -nocudalib "
+    "--cuda-path=/nonexistent --no-offload-new-driver -Xclang -target-sdk-version=12.0 "
+    "-D__CUDACC__";
 
 /* What nvcc and gcc accept, and clang by default refuses or compiles to a trap. */
-static const char *const lenient_flags[] = {"-fgpu-defer-diag",
-                                            "-fno-strict-return",
-                                            "-fbracket-depth=512",
-                                            "-Xclang",
-                                            "-fcuda-allow-variadic-functions",
-                                            "-Qunused-arguments",
-                                            "-Wno-unknown-warning-option",
-                                            "-Wno-ignored-optimization-argument",
-                                            "-Wno-unknown-cuda-version",
-                                            "-Wno-unknown-pragmas",
-                                            "-Wno-pass-failed",
-                                            "-Wno-c++11-narrowing",
-                                            "-Wno-register",
-                                            "-Wno-deprecated-register",
-                                            "-Wno-reserved-user-defined-literal",
-                                            "-Wno-invalid-constexpr",
-                                            "-Wno-enum-constexpr-conversion",
-                                            "-Wno-missing-template-arg-list-after-template-kw",
-                                            "-Wno-address-of-temporary",
-                                            "-Wno-dynamic-exception-spec",
-                                            "-Wno-invalid-source-encoding",
-                                            "-Wno-vla-cxx-extension",
-                                            "-Wno-cuda-compat",
-                                            "-Wno-error=non-pod-varargs",
-                                            NULL};
+static const char lenient_flags[] =
+    "-fgpu-defer-diag -fno-strict-return -fbracket-depth=512 -Qunused-arguments "
+    "-Xclang -fcuda-allow-variadic-functions -Wno-unknown-warning-option "
+    "-Wno-ignored-optimization-argument -Wno-unknown-cuda-version -Wno-unknown-pragmas "
+    "-Wno-pass-failed -Wno-c++11-narrowing -Wno-register -Wno-deprecated-register "
+    "-Wno-reserved-user-defined-literal -Wno-invalid-constexpr -Wno-enum-constexpr-conversion "
+    "-Wno-missing-template-arg-list-after-template-kw -Wno-address-of-temporary "
+    "-Wno-dynamic-exception-spec -Wno-invalid-source-encoding -Wno-vla-cxx-extension "
+    "-Wno-cuda-compat -Wno-deprecated-literal-operator";
+
+enum { MAX_REPAIR_ROUNDS = 16 };
 
 static const char *standard_of(const request *job) {
   if (!job->standard)
@@ -74,7 +50,9 @@ static list clang_command(const request *job, const char *source, bool device_si
     fail("cannot run %s, which .cu files need. `cudashim doctor` says how to get it", clang);
   list argv = {0};
   ADD(&argv, clang, device_side ? "--cuda-device-only" : "--cuda-host-only");
-  add_words(&argv, language_flags);
+  add_list(&argv, split(language_flags, " "));
+  /* By its path, because -include looks in the current folder first. */
+  ADD(&argv, "-include", toolkit_path("include/cudashim/prelude.h"));
   ADD(&argv, text("-std=%s", standard_of(job)),
       text("-D__CUDA_ARCH_LIST__=%s", architecture_of(job)));
   const struct {
@@ -102,7 +80,8 @@ static list clang_command(const request *job, const char *source, bool device_si
     add(&argv, text("-O%s", job->optimisation));
   add_preprocessor_flags(job, &argv);
   add_host_compiler_flags(job, &argv, device_side);
-  add_words(&argv, lenient_flags);
+  add_list(&argv, split(lenient_flags, " "));
+  add_repaired_sources(&argv);
   if (device_side && job->architecture)
     ADD(&argv, "-U__CUDA_ARCH__", text("-D__CUDA_ARCH__=%s", job->architecture));
   add(&argv, source);
@@ -139,10 +118,26 @@ list translator_command(const request *job, unsigned math, const char *module, c
   return argv;
 }
 
-/* Returns what the host side is to embed. */
-static contents compile_device_side(const request *job, const char *source) {
-  const char *path = intermediate(job, source, ".cudashim.bc");
-  run_stage(job, device_command(job, source, path));
+/* False if clang failed, but the source has been repaired and deserves another try. */
+static bool finish_clang(pid_t child, const char *messages_path) {
+  static int rounds;
+  int status = child ? finish_process(child) : 0;
+  const char *messages = child ? read_whole(messages_path, MAX_MODULE_BYTES).bytes : "";
+  if (status == 1 && ++rounds <= MAX_REPAIR_ROUNDS && repair_sources(messages))
+    return false;
+  rounds = 0;
+  fputs(messages, stderr);
+  require_success(clang_program(), status);
+  return true;
+}
+
+static bool make_bitcode(const request *job, const char *source, const char *bitcode) {
+  process device = {.argv = device_command(job, source, bitcode),
+                    .err = scratch_path("device-messages")};
+  return finish_clang(announce(job, device.argv) ? start_process(device) : 0, device.err);
+}
+
+static contents embedded_form(const request *job, const char *source, const char *path) {
   if (!job->relocatable) {
     const char *module = intermediate(job, source, ".cudashim.module");
     list argv = translator_command(job, job->math, module, source);
@@ -170,32 +165,41 @@ static void send_and_close(int descriptor, contents module) {
   sigaction(SIGPIPE, &old, NULL);
 }
 
-static void compile_object(const request *job, const char *source, const char *object,
-                           const char *target) {
+static bool try_object(const request *job, const char *source, const char *bitcode,
+                       const char *object, const char *target) {
   int ends[2];
   if (pipe2(ends, O_CLOEXEC) != 0)
     fail("cannot make a pipe: %s", strerror(errno));
-  process host = {
-      .argv = clang_command(job, source, false), .err = scratch_path("messages"), .input = ends[0]};
+  process host = {.argv = clang_command(job, source, false),
+                  .err = scratch_path("host-messages"),
+                  .input = ends[0]};
   add_dependency_flags(job, &host.argv, target);
   ADD(&host.argv, "-Xclang", "-fcuda-include-gpubinary", "-Xclang", text("/dev/fd/%d", ends[0]),
       "-c", "-o", object);
   pid_t child = announce(job, host.argv) ? start_process(host) : 0;
   close(ends[0]);
-  send_and_close(ends[1], compile_device_side(job, source));
-  if (child) {
-    int status = finish_process(child);
-    contents messages = read_whole(host.err, MAX_MODULE_BYTES);
-    fwrite(messages.bytes, 1, messages.size, stderr);
-    require_success(clang_program(), status);
+  if (!make_bitcode(job, source, bitcode)) {
+    stop_process(child);
+    close(ends[1]);
+    return false;
   }
+  send_and_close(ends[1], embedded_form(job, source, bitcode));
+  return finish_clang(child, host.err);
+}
+
+static void compile_object(const request *job, const char *source, const char *object,
+                           const char *target) {
+  const char *bitcode = intermediate(job, source, ".cudashim.bc");
+  while (!try_object(job, source, bitcode, object, target))
+    continue;
   if (job->relocatable)
     name_unit_symbols(job, object, unit_id(job, source));
 }
 
 static void emit_opencl(const request *job, const char *source, const char *output) {
   const char *bitcode = intermediate(job, source, ".cudashim.bc");
-  run_stage(job, device_command(job, source, bitcode));
+  while (!make_bitcode(job, source, bitcode))
+    continue;
   list argv = translator_command(job, job->math, scratch_path("module"), source);
   ADD(&argv, "--emit-cl", output, bitcode);
   run_stage(job, argv);

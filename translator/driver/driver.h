@@ -91,6 +91,10 @@ bool takes_next_word(const char *flag);
 void compile_cuda(const request *job, const char *source, const char *output, const char *target);
 list translator_command(const request *job, unsigned math, const char *module, const char *name);
 
+/* repair.c. True if clang's messages led to an edit, so that another run may succeed. */
+bool repair_sources(const char *messages);
+void add_repaired_sources(list *argv);
+
 /* units.c: the device code that separate compilation leaves in objects. */
 typedef struct unit {
   struct unit *next;

@@ -1,7 +1,7 @@
 /* C++ source as tokens, without preprocessing: enough to find names outside comments and strings.
  */
-#ifndef TOOLS_TOKENS_H
-#define TOOLS_TOKENS_H
+#ifndef TOOLS_COMMON_TOKENS_H
+#define TOOLS_COMMON_TOKENS_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,0 +1,1 @@
+install_CPPFLAGS := -DBUILD_FOLDER='"$(BUILD)"'
