@@ -119,7 +119,7 @@ static void drop_device_from_shared(place error) {
 }
 
 /* nvcc never runs the constructor of a __shared__ variable, and neither does a union. The name
- * becomes a constant reference, so that a lambda still does not capture it. */
+ * becomes a static reference, so that a lambda still does not capture it. */
 static void leave_shared_unconstructed(place error) {
   place qualifier = in_statement(error, "__shared__"), end = in_statement(error, ";");
   if (!is_inside(qualifier) || !is_inside(end) || is_inside(in_statement(error, "=")) ||
@@ -134,7 +134,7 @@ static void leave_shared_unconstructed(place error) {
   replace(error, 0, type);
   replace(end, 0,
           text("%s __shared__ __cudashim_unconstructed<%s, alignof(%s)> %s;"
-               " constexpr %s &%s = %s.value;",
+               " static constexpr %s &%s = %s.value;",
                ending ? ending : ";", type, type, holder, type, name, holder));
 }
 
