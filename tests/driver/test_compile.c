@@ -40,6 +40,9 @@ START_TEST(phases_write_what_they_name) {
   ck_assert_contains(listing("kept"), "a.cudashim.cl");
   expect_pass(CC("a.o", "-lcuda", "-lcudart", "-lcudart_static", "-lcudadevrt", "--run"));
   ck_assert_contains(RUN("readelf", "-d", "a.out").out, "(RUNPATH)");
+
+  expect_success(CC("-x", "cu", "-cuda", "a.cpp"));
+  expect_pass(CC("a.cpp.cpp.ii", "--run"));
 }
 END_TEST
 

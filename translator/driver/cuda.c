@@ -174,6 +174,8 @@ static bool try_object(const request *job, const char *source, const char *bitco
                   .err = scratch_path("host-messages"),
                   .input = ends[0]};
   add_dependency_flags(job, &host.argv, target);
+  if (job->last_phase == PHASE_HOST_SOURCE)
+    ADD(&host.argv, "-S", "-g0", "-fno-integrated-as");
   ADD(&host.argv, "-Xclang", "-fcuda-include-gpubinary", "-Xclang", text("/dev/fd/%d", ends[0]),
       "-c", "-o", object);
   pid_t child = announce(job, host.argv) ? start_process(host) : 0;
@@ -196,6 +198,20 @@ static void compile_object(const request *job, const char *source, const char *o
     name_unit_symbols(job, object, unit_id(job, source));
 }
 
+/* clang never has the host side as plain C++, so the file holds its assembly. */
+static void emit_host_source(const request *job, const char *source, const char *output,
+                             const char *target) {
+  if (job->relocatable)
+    fail("--cuda is not supported with -rdc=true");
+  const char *assembly = intermediate(job, source, ".cudashim.s");
+  compile_object(job, source, assembly, target);
+  if (job->dry_run)
+    return;
+  const char *code = text("__asm__(R\"cudashim(.pushsection .text\n%s.popsection)cudashim\");\n",
+                          read_whole(assembly, MAX_MODULE_BYTES).bytes);
+  write_whole(output, code, strlen(code));
+}
+
 static void emit_opencl(const request *job, const char *source, const char *output) {
   const char *bitcode = intermediate(job, source, ".cudashim.bc");
   while (!make_bitcode(job, source, bitcode))
@@ -208,6 +224,8 @@ static void emit_opencl(const request *job, const char *source, const char *outp
 void compile_cuda(const request *job, const char *source, const char *output, const char *target) {
   if (job->last_phase >= PHASE_OBJECT) {
     compile_object(job, source, output, target);
+  } else if (job->last_phase == PHASE_HOST_SOURCE) {
+    emit_host_source(job, source, output, target);
   } else if (job->last_phase == PHASE_OPENCL) {
     emit_opencl(job, source, output);
   } else {

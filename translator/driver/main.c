@@ -15,7 +15,7 @@ static const struct {
 } languages[] = {
     {".cu", "cu"},
     {".c", "c"},
-    {".cpp .cc .cxx .c++ .C .CPP", "c++"},
+    {".cpp .cc .cxx .c++ .C .CPP .ii", "c++"},
     {".s .S", "assembler-with-cpp"},
 };
 
@@ -105,14 +105,16 @@ static const char *output_of(const request *job, const char *source) {
     return job->dependency_file;
   if (job->output || job->last_phase <= PHASE_PREPROCESS)
     return job->output;
+  if (job->last_phase == PHASE_HOST_SOURCE)
+    return default_output(job, text("%s.cpp.ii", base_name(source)));
   return named_after(job, source, job->last_phase == PHASE_OPENCL ? ".cl" : ".o");
 }
 
 /* Returns the object, if a link is to follow. */
 static const char *compile(const request *job, const char *source, const char *language) {
   bool links = job->last_phase > PHASE_OBJECT, is_cuda = equal(language, "cu");
-  if (job->last_phase == PHASE_OPENCL && !is_cuda)
-    fail("--emit-cl needs CUDA source, which %s is not", source);
+  if ((job->last_phase == PHASE_OPENCL || job->last_phase == PHASE_HOST_SOURCE) && !is_cuda)
+    fail("--emit-cl and --cuda need CUDA source, which %s is not", source);
   const char *output = links ? NULL : output_of(job, source);
   const char *target = job->last_phase == PHASE_OBJECT ? output : named_after(job, source, ".o");
   /* The host compiler names its coverage and debug files after the object. */
