@@ -1,0 +1,18 @@
+/* clock64. OpenCL has no clock, so where the hardware's cannot be reached a thread's own count of
+ * its calls stands in. That still only goes forward, so a loop that waits for it ends. */
+#ifndef CUDASHIM_CLOCK_CL
+#define CUDASHIM_CLOCK_CL
+#include <cudashim/base.cl>
+
+CS_FUNCTION ulong cs_clock_read(ulong *ticks) {
+#if CS_PTX
+  __asm__ volatile("mov.u64 %0, %%clock64;" : "=l"(*ticks) : : "memory");
+#elif defined(__x86_64__)
+  *ticks = __builtin_readcyclecounter();
+#else
+  *ticks += 64;
+#endif
+  return *ticks;
+}
+
+#endif

@@ -1,0 +1,56 @@
+/* The block through which a kernel reports to the host: cs_status in the module format. */
+#ifndef CUDASHIM_STATUS_CL
+#define CUDASHIM_STATUS_CL
+#include <cudashim/base.cl>
+
+/* The block's words, and its byte offsets. */
+enum { CS_STATUS_ERROR, CS_STATUS_USED, CS_STATUS_CAPACITY, CS_STATUS_DROPPED };
+enum { CS_STATUS_SINK = 16, CS_STATUS_RECORDS = 256 };
+enum { CS_RECORD_PRINTF = 1, CS_RECORD_ASSERT, CS_RECORD_MESSAGE };
+
+/* Values of cudaError_t. */
+enum { CS_ILLEGAL_ADDRESS = 700, CS_ASSERT = 710, CS_INVALID_PC = 718, CS_LAUNCH_FAILURE = 719 };
+
+/* Returns whether this is the first error. */
+CS_FUNCTION bool cs_status_raise(global uchar *status, uint error) {
+  return atomic_cmpxchg((volatile global uint *)status + CS_STATUS_ERROR, 0, error) == 0;
+}
+
+/* Returns the record with its header written, or null if it does not fit. */
+CS_FUNCTION global uchar *cs_status_record(global uchar *status, uint kind, uint size) {
+  volatile global uint *words = (volatile global uint *)status;
+  uint used = 0, expected;
+  do {
+    expected = used;
+    if (size > words[CS_STATUS_CAPACITY] - used) {
+      atomic_inc(words + CS_STATUS_DROPPED);
+      return 0;
+    }
+    used = atomic_cmpxchg(words + CS_STATUS_USED, expected, expected + size);
+  } while (used != expected);
+  global uchar *record = status + CS_STATUS_RECORDS + used;
+  *(global cs_uint2 *)record = (uint2)(size, kind);
+  return record;
+}
+
+/* The frames here hold more than CUDA's, which keeps much of its state in registers. */
+#ifndef CS_STACK_BYTES
+#define CS_STACK_BYTES 1024
+#endif
+#define CS_STACK                                                                                   \
+  uchar cs_stack[2 * CS_STACK_BYTES + 2048] __attribute__((aligned(16)));                          \
+  uint cs_top = 0;
+
+static constant char cs_status_overflow_text[80] =
+    "a thread's stack overflowed; raise cudaLimitStackSize with cudaDeviceSetLimit";
+
+CS_FUNCTION void cs_status_stack_overflow(global uchar *status) {
+  if (!cs_status_raise(status, CS_ILLEGAL_ADDRESS))
+    return;
+  global uchar *record =
+      cs_status_record(status, CS_RECORD_MESSAGE, 8 + sizeof cs_status_overflow_text);
+  for (uint i = 0; record && i < sizeof cs_status_overflow_text; i++)
+    record[8 + i] = cs_status_overflow_text[i];
+}
+
+#endif

@@ -1,0 +1,171 @@
+/* Binary operations, comparisons and addresses. */
+#include "emit.h"
+
+#include <inttypes.h>
+
+typedef struct {
+  LLVMOpcode opcode;
+  const char *symbol;
+  const char *helper; /* in arith.cl and wide.cl */
+  bool is_signed;
+} IntegerOperation;
+
+static const IntegerOperation integer_operations[] = {
+    {LLVMAdd, "+", "add", false},    {LLVMSub, "-", "sub", false},   {LLVMMul, "*", "mul", false},
+    {LLVMUDiv, "/", "udiv", false},  {LLVMSDiv, "/", "sdiv", true},  {LLVMURem, "%", "urem", false},
+    {LLVMSRem, "%", "srem", true},   {LLVMShl, "<<", "shl", false},  {LLVMLShr, ">>", "lshr", false},
+    {LLVMAShr, ">>", "ashr", true},  {LLVMAnd, "&", NULL, false},    {LLVMOr, "|", NULL, false},
+    {LLVMXor, "^", NULL, false},
+};
+
+static const char *integer_expression(Emitter *e, LLVMValueRef value, unsigned part,
+                                      const IntegerOperation *operation) {
+  LLVMValueRef right = LLVMGetOperand(value, 1);
+  const char *a = operand(e, LLVMGetOperand(value, 0), part), *b = operand(e, right, part);
+  unsigned bits = shape_of_value(e, value).parts[part].bits, word = bits <= 32 ? 32 : 64;
+  LLVMOpcode opcode = operation->opcode;
+  if (!operation->helper)
+    return format("%s %s %s", a, operation->symbol, b);
+  bool shifts = opcode == LLVMShl || opcode == LLVMLShr || opcode == LLVMAShr;
+  bool wraps = opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul;
+  /* Signed arithmetic tells the driver that an index does not wrap. */
+  bool is_signed = operation->is_signed ||
+                   (wraps && bits == word && LLVMIsAInstruction(value) && LLVMGetNSW(value));
+  if (is_signed) {
+    a = as_signed(e, a, bits);
+    b = shifts ? b : as_signed(e, b, bits);
+  }
+  if (bits > 64) {
+    need(e, "wide");
+    return masked(e, format("cs_wide_%s(%s, %s)", operation->helper, a, b), bits);
+  }
+  if (opcode == LLVMShl && bits == word && LLVMIsAInstruction(value) && LLVMGetNSW(value) &&
+      LLVMIsAConstantInt(right) && constant_word(right, 0) < bits - 1)
+    return format("%s * %" PRIu64 "%s", as_signed(e, a, bits), UINT64_C(1) << constant_word(right, 0),
+                  bits == 64 ? "L" : "");
+  const char *result = format("%s %s %s", a, operation->symbol, b);
+  if (!wraps && !LLVMIsAConstantInt(right)) {
+    need(e, "arith");
+    result = format("cs_arith_%s%u(%s, %s)", operation->helper, word, a, b);
+  }
+  return masked(e, is_signed ? format("(%s)(%s)", word == 32 ? "uint" : "ulong", result) : result,
+                bits);
+}
+
+static bool may_fuse(const Emitter *e, LLVMValueRef value) {
+  return !e->options->no_fusing && LLVMGetFastMathFlags(value) & LLVMFastMathAllowContract;
+}
+
+/* A product that the sum `user` can take in. Across a recursive call its factors are not kept. */
+static const char *product(Emitter *e, LLVMValueRef user, unsigned index, unsigned part) {
+  LLVMValueRef value = LLVMGetOperand(user, index);
+  if (opcode_of(value) != LLVMFMul || !may_fuse(e, value) || !may_fuse(e, user) ||
+      LLVMGetInstructionParent(value) != LLVMGetInstructionParent(user) || e->function->cycle)
+    return NULL;
+  return format("%s * %s", operand(e, LLVMGetOperand(value, 0), part),
+                operand(e, LLVMGetOperand(value, 1), part));
+}
+
+static const char *float_expression(Emitter *e, LLVMValueRef value, unsigned part) {
+  const char *a = operand(e, LLVMGetOperand(value, 0), part);
+  const char *b = operand(e, LLVMGetOperand(value, 1), part);
+  bool single = shape_of_value(e, value).parts[part].bits == 32;
+  const char *helper = NULL, *topic = "float";
+  switch (opcode_of(value)) {
+  case LLVMFMul:
+    if (may_fuse(e, value))
+      return format("%s * %s", a, b);
+    helper = "multiply";
+    break;
+  case LLVMFDiv:
+    if (!single)
+      return format("%s / %s", a, b);
+    if (e->options->approximate_divide && e->options->flush_denormals)
+      return format("native_divide(%s, %s)", a, b);
+    helper = "divide";
+    break;
+  case LLVMFRem:
+    topic = "exact";
+    helper = "fmod";
+    break;
+  default: {
+    /* OpenCL C fuses within one expression only. */
+    const char *left = product(e, value, 0, part), *right = left ? NULL : product(e, value, 1, part);
+    return format("%s %c %s", left ? left : a, opcode_of(value) == LLVMFAdd ? '+' : '-',
+                  right ? right : b);
+  }
+  }
+  need(e, topic);
+  return format("cs_%s_%s%s(%s, %s)", topic, helper, single ? "f" : "", a, b);
+}
+
+const char *binary_expression(Emitter *e, LLVMValueRef value, unsigned part) {
+  for (size_t i = 0; i < COUNT_OF(integer_operations); i++)
+    if (integer_operations[i].opcode == opcode_of(value))
+      return integer_expression(e, value, part, &integer_operations[i]);
+  return float_expression(e, value, part);
+}
+
+static const char *compare_floats(LLVMRealPredicate predicate, const char *a, const char *b) {
+  /* The eight that hold for a NaN are the negations of the other eight, in reverse order. */
+  bool negated = predicate >= LLVMRealUNO;
+  predicate = negated ? LLVMRealPredicateTrue - predicate : predicate;
+  static const char *const symbols[] = {NULL, "==", ">", ">=", "<", "<="};
+  const char *test = predicate == LLVMRealPredicateFalse ? "0"
+                     : predicate == LLVMRealONE ? format("(%s < %s) | (%s > %s)", a, b, a, b)
+                     : predicate == LLVMRealORD ? format("(%s == %s) & (%s == %s)", a, a, b, b)
+                                                : format("%s %s %s", a, symbols[predicate], b);
+  return negated ? format("!(%s)", test) : test;
+}
+
+const char *compare_expression(Emitter *e, LLVMValueRef value, unsigned part) {
+  LLVMValueRef left = LLVMGetOperand(value, 0), right = LLVMGetOperand(value, 1);
+  Part type = shape_of_value(e, left).parts[part];
+  if (type.kind == PART_FLOAT)
+    return compare_floats(LLVMGetFCmpPredicate(value), operand(e, left, part),
+                          operand(e, right, part));
+  static const char *const symbols[] = {"==", "!=", ">", ">=", "<", "<=", ">", ">=", "<", "<="};
+  LLVMIntPredicate predicate = LLVMGetICmpPredicate(value);
+  const char *symbol = symbols[predicate - LLVMIntEQ];
+  bool is_signed = predicate >= LLVMIntSGT;
+  Spaces spaces = 0;
+  if (type.kind == PART_POINTER)
+    spaces = is_signed ? SPACE_ANY : spaces_of(e->kernel, left) | spaces_of(e->kernel, right);
+  const char *a = operand_in(e, left, part, spaces), *b = operand_in(e, right, part, spaces);
+  if (is_signed) {
+    a = as_signed(e, a, type.bits);
+    b = as_signed(e, b, type.bits);
+  }
+  if (type.bits <= 64)
+    return format("%s %s %s", a, symbol, b);
+  need(e, "wide");
+  return format("cs_wide_%ccmp(%s, %s) %s 0", is_signed ? 's' : 'u', a, b, symbol);
+}
+
+typedef struct {
+  Emitter *e;
+  Text terms;
+} Offset;
+
+static void add_index(void *context, LLVMValueRef index, uint64_t stride) {
+  Offset *offset = context;
+  Emitter *e = offset->e;
+  unsigned bits = shape_of_value(e, index).parts[0].bits;
+  const char *text = operand(e, index, 0);
+  text = bits > 64 ? format("%s.x", text) : as_signed(e, text, bits);
+  text_print(&offset->terms, " + (long)%s", text);
+  if (stride != 1)
+    text_print(&offset->terms, " * %" PRIu64, stride);
+}
+
+const char *address_expression(Emitter *e, LLVMValueRef gep) {
+  if (shape_of_value(e, gep).count != 1)
+    refuse(e, "a vector of addresses");
+  Offset offset = {.e = e};
+  int64_t fixed = element_offset(e->kernel->layout, gep, add_index, &offset);
+  if (fixed)
+    text_print(&offset.terms, fixed > 0 ? " + %" PRIu64 "L" : " + (long)%" PRIu64 "UL",
+               (uint64_t)fixed);
+  return format("%s%s", operand_in(e, LLVMGetOperand(gep, 0), 0, spaces_of(e->kernel, gep)),
+                text_string(&offset.terms));
+}

@@ -1,0 +1,231 @@
+/* A kernel's frame: its signature, its table of arguments, and the set-up before its body. The body
+ * is written first, because that shows which hidden arguments it needs. */
+#include "emit.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+/* sync.cl lays its scratch memory out to these. */
+enum { SCRATCH_FIXED_BYTES = 16, SCRATCH_WARP_BYTES = 512 };
+/* PoCL makes a file name of the kernel's. */
+enum { LONGEST_ENTRY = 48 };
+
+typedef struct {
+  Emitter *e;
+  Text types, signature, setup;
+} Frame;
+
+static const char *entry_name(LLVMValueRef kernel) {
+  const char *name = name_of(kernel);
+  size_t kept = 0;
+  while (kept < LONGEST_ENTRY && (isalnum((unsigned char)name[kept]) || name[kept] == '_'))
+    kept++;
+  if (!name[kept])
+    return format("cuda_%s", name);
+  return format("cuda_%.*s_%016llx", (int)kept, name,
+                (unsigned long long)cs_module_checksum((const unsigned char *)name, strlen(name)));
+}
+
+static void add_argument(Frame *f, cs_module_argument argument, const char *declaration) {
+  static const char *const conditions[] = {[CS_WHEN_NO_PTX] = "!CS_PTX",
+                                           [CS_WHEN_HANDLES] = "CS_HANDLES"};
+  text_append(&f->e->out->arguments, &argument, sizeof argument);
+  if (!declaration)
+    return;
+  /* Each carries the comma before it, so that a macro can leave it out. */
+  const char *comma = f->signature.size ? ", " : "  ";
+  if (argument.when == CS_WHEN_ALWAYS)
+    text_print(&f->signature, "  %s%s\n", comma, declaration);
+  else
+    text_print(&f->signature, "#if %s\n  %s%s\n#endif\n", conditions[argument.when], comma,
+               declaration);
+}
+
+/* Returns the pointer that the pair makes. With handles, an indirect kernel keeps the handle. */
+static const char *add_pair(Frame *f, cs_module_argument argument, const char *name,
+                            const char *qualifier) {
+  add_argument(f, argument,
+               format("global uchar *%s%s_buffer, long %s_offset", qualifier, name, name));
+  bool handle = f->e->kernel->indirect &&
+                (argument.kind == CS_ARG_POINTER || argument.kind == CS_ARG_VARIABLES);
+  return format(handle ? "CS_ARGUMENT(%s_buffer, %s_offset)" : "%s_buffer + %s_offset", name, name);
+}
+
+static void add_hidden_pair(Frame *f, cs_module_argument argument, const char *name,
+                            const char *qualifier) {
+  const char *pointer = add_pair(f, argument, name, qualifier);
+  if (argument.when == CS_WHEN_HANDLES)
+    text_print(&f->setup, "#if CS_HANDLES\n  global uchar *%s = %s;\n#endif\n", name, pointer);
+  else
+    text_print(&f->setup, "  global uchar *%s = %s;\n", name, pointer);
+}
+
+static bool is_restricted(LLVMValueRef kernel, unsigned position) {
+  return find_attribute(kernel, position + 1, "noalias") ||
+         (find_attribute(kernel, position + 1, ATTRIBUTE_RESTRICT) &&
+          find_attribute(kernel, position + 1, "readonly"));
+}
+
+/* Makes `e->instruction`, a parameter, from the bytes at `address`. */
+static void receive_bytes(Emitter *e, unsigned position, const char *address, Spaces space) {
+  if (by_value_type(e->kernel->ir, position)) {
+    assign(e, 0, address);
+    return;
+  }
+  LLVMTypeRef type = LLVMTypeOf(e->instruction);
+  Access access = {.pointer = address, .bytes = "1", .all = space, .left = space};
+  load_through(e, access, type, LLVMABIAlignmentOfType(e->kernel->layout, type), false);
+}
+
+static void add_value(Frame *f, unsigned position, const char *name) {
+  Emitter *e = f->e;
+  LLVMValueRef kernel = e->kernel->ir;
+  cs_module_argument argument = e->kernel->parameters[position];
+  LLVMTypeRef type = LLVMTypeOf(e->instruction);
+  Shape shape = shape_of(e, type);
+  if (!by_value_type(kernel, position) && shape.count == 1 && argument.size <= 8) {
+    static const char *const integers[] = {[1] = "uchar", [2] = "ushort", [4] = "uint", [8] = "ulong"};
+    Part part = shape.parts[0];
+    bool real = part.kind == PART_FLOAT;
+    add_argument(f, argument, format("%s %s", real ? c_type(part, 0) : integers[argument.size], name));
+    assign(e, 0, real ? name : masked(e, name, part.bits));
+    return;
+  }
+  unsigned alignment = by_value_type(kernel, position)
+                           ? by_value_alignment(kernel, position)
+                           : LLVMABIAlignmentOfType(e->kernel->layout, type);
+  const char *tag = format("struct %s_%s", e->out->entry, name);
+  text_print(&f->types, "%s { uchar bytes[%u]; } __attribute__((aligned(%u)));\n", tag,
+             argument.size, alignment);
+  add_argument(f, argument, format("%s %s", tag, name));
+  receive_bytes(e, position, format("%s.bytes", name), SPACE_PRIVATE);
+}
+
+static void add_parameters(Frame *f) {
+  Emitter *e = f->e;
+  for (unsigned i = 0; i < LLVMCountParams(e->kernel->ir); i++) {
+    cs_module_argument argument = e->kernel->parameters[i];
+    const char *name = format("p%u", i);
+    e->instruction = LLVMGetParam(e->kernel->ir, i);
+    if (argument.kind == CS_ARG_POINTER) {
+      assign(e, 0, add_pair(f, argument, name, is_restricted(e->kernel->ir, i) ? "restrict " : ""));
+    } else if (argument.kind == CS_ARG_VALUE) {
+      add_value(f, i, name);
+    } else {
+      add_argument(f, argument, NULL);
+      receive_bytes(e, i, format("(cs_spill + %u)", argument.offset), SPACE_GLOBAL);
+    }
+  }
+  e->instruction = NULL;
+}
+
+static void add_spill_block(Frame *f) {
+  const Kernel *kernel = f->e->kernel;
+  cs_module_argument argument = {.kind = CS_ARG_SPILL_BLOCK, .size = kernel->spilled_bytes};
+  const char *pointer = add_pair(f, argument, "cs_spill", "restrict ");
+  text_print(&f->setup, "  global uchar *cs_spill = %s;\n",
+             kernel->indirect ? format("CS_SPILL(%s)", pointer) : pointer);
+}
+
+static void add_hidden_arguments(Frame *f) {
+  Emitter *e = f->e;
+  const Kernel *kernel = e->kernel;
+  unsigned flags = kernel->builtin_flags;
+  bool reports = flags & BUILTIN_STATUS || e->out->record.flags & CS_KERNEL_STACK;
+  bool scratch = e->uses_scratch || kernel->resumable;
+  if (reports)
+    add_hidden_pair(f, (cs_module_argument){.kind = CS_ARG_STATUS}, "cs_status", "");
+  if (flags & BUILTIN_HEAP)
+    add_hidden_pair(f, (cs_module_argument){.kind = CS_ARG_HEAP}, "cs_heap", "");
+  if (e->uses_variables || flags & BUILTIN_VARIABLES)
+    add_hidden_pair(f, (cs_module_argument){.kind = CS_ARG_VARIABLES}, "cs_variables", "");
+  if (e->uses_constants)
+    add_hidden_pair(f, (cs_module_argument){.kind = CS_ARG_VARIABLES}, "cs_constants", "restrict ");
+  if (e->uses_dynamic_shared) {
+    add_argument(f, (cs_module_argument){.kind = CS_ARG_DYNAMIC_SHARED}, "local uint4 *cs_shared");
+    text_print(&f->setup, "  local uchar *cs_dynamic = (local uchar *)cs_shared;\n");
+  }
+  /* An argument that a macro can leave out cannot come first, for want of a place for its comma. */
+  if (flags & BUILTIN_SHARED_SIZE ||
+      (!f->signature.size && !kernel->spilled_bytes && (scratch || kernel->indirect)))
+    add_argument(f, (cs_module_argument){.kind = CS_ARG_SHARED_SIZE}, "uint cs_dynamic_bytes");
+  if (kernel->spilled_bytes)
+    add_spill_block(f);
+  if (scratch)
+    add_argument(f,
+                 (cs_module_argument){CS_ARG_SCRATCH, CS_WHEN_NO_PTX, 0, SCRATCH_WARP_BYTES,
+                                      SCRATCH_FIXED_BYTES},
+                 "local uint4 *cs_scratch");
+  if (kernel->indirect && !reports)
+    add_hidden_pair(f, (cs_module_argument){.kind = CS_ARG_STATUS, .when = CS_WHEN_HANDLES},
+                    "cs_status", "");
+  if (kernel->indirect) {
+    add_argument(f, (cs_module_argument){.kind = CS_ARG_BUFFERS, .when = CS_WHEN_HANDLES},
+                 "CS_BUFFER_PARAMETERS");
+    text_print(&f->setup, "  CS_CONTEXT(%s)\n", reports ? "cs_status" : "CS_STATUS_IF_HANDLES");
+    if (kernel->spilled_bytes)
+      text_print(&f->setup, "  CS_BIND_SPILL\n");
+  }
+}
+
+static void add_thread_state(Emitter *e) {
+  if (e->out->record.flags & CS_KERNEL_STACK) {
+    need(e, "status");
+    text_print(&e->declarations, "  CS_STACK\n");
+  }
+  if (e->kernel->builtin_flags & BUILTIN_CLOCK)
+    text_print(&e->declarations, "  ulong cs_ticks = 0;\n");
+  if (e->kernel->builtin_flags & BUILTIN_ANCHOR)
+    text_print(&e->declarations, "  local uint cs_anchor[1];\n");
+}
+
+static uint32_t launch_bound(LLVMValueRef kernel, const char *name) {
+  LLVMAttributeRef attribute = find_attribute(kernel, WHOLE_FUNCTION, name);
+  unsigned length = 0;
+  const char *text = attribute ? LLVMGetStringAttributeValue(attribute, &length) : "";
+  return (uint32_t)strtoul(format("%.*s", (int)length, text), NULL, 10);
+}
+
+static void describe(Emitter *e) {
+  const Kernel *kernel = e->kernel;
+  cs_module_kernel *record = &e->out->record;
+  record->flags |= (kernel->indirect ? CS_KERNEL_INDIRECT : 0) |
+                   (kernel->resumable ? CS_KERNEL_RESUMABLE : 0) |
+                   (e->options->flush_denormals ? CS_KERNEL_FLUSH_DENORMALS : 0);
+  record->parameters = LLVMCountParams(kernel->ir);
+  record->max_threads = launch_bound(kernel->ir, ATTRIBUTE_MAX_THREADS);
+  record->min_blocks = launch_bound(kernel->ir, ATTRIBUTE_MIN_BLOCKS);
+}
+
+EmittedKernel *emit_kernel(Kernel *kernel, const EmitOptions *options) {
+  EmittedKernel *out = NEW(EmittedKernel, 1);
+  out->ir = kernel->ir;
+  out->entry = entry_name(kernel->ir);
+  Emitter e = {.kernel = kernel, .options = options, .out = out};
+  Frame frame = {.e = &e};
+  need(&e, "index");
+  need(&e, kernel->indirect ? "handle" : "pointer");
+  if (kernel->resumable)
+    need(&e, "resume");
+
+  add_parameters(&frame);
+  Text start = e.body;
+  e.body = (Text){0};
+  for (size_t i = 0; i < kernel->functions.count; i++)
+    emit_function(&e, kernel->functions.items[i]);
+  if (kernel->resumable) {
+    text_print(&start, "\n  CS_RESUMABLE_BEGIN");
+    for (unsigned site = 1; site <= e.waits; site++)
+      text_print(&start, "%sCS_RESUME(%u)", site % 6 == 1 ? "\n  " : " ", site);
+    text_print(&start, "\n  CS_RESUMABLE_BODY");
+    text_print(&e.body, "\n  CS_RESUMABLE_END");
+  }
+  add_hidden_arguments(&frame);
+  add_thread_state(&e);
+  describe(&e);
+  text_print(&out->text, "\n%sCS_KERNEL void %s(\n%s) {\n%s%s%s%s\n}\n", text_string(&frame.types),
+             out->entry, frame.signature.size ? frame.signature.data : "void",
+             text_string(&e.declarations), text_string(&frame.setup), text_string(&start),
+             text_string(&e.body));
+  return out;
+}

@@ -1,0 +1,168 @@
+#include "ir.h"
+
+#include <llvm-c/DebugInfo.h>
+
+LLVMValueRef first_instruction(LLVMValueRef function) {
+  LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function);
+  return block ? LLVMGetFirstInstruction(block) : NULL;
+}
+
+LLVMValueRef next_instruction(LLVMValueRef instruction) {
+  LLVMValueRef next = LLVMGetNextInstruction(instruction);
+  if (next)
+    return next;
+  LLVMBasicBlockRef block = LLVMGetNextBasicBlock(LLVMGetInstructionParent(instruction));
+  return block ? LLVMGetFirstInstruction(block) : NULL;
+}
+
+LLVMValueRef function_of(LLVMValueRef instruction) {
+  return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+}
+
+List instructions_of(LLVMValueRef function) {
+  List all = {0};
+  FOR_INSTRUCTIONS (instruction, function)
+    list_add(&all, instruction);
+  return all;
+}
+
+const char *name_of(LLVMValueRef value) {
+  size_t length;
+  const char *name = LLVMGetValueName2(value, &length);
+  return length ? name : "";
+}
+
+LLVMOpcode opcode_of(LLVMValueRef value) {
+  return LLVMIsAConstantExpr(value) ? LLVMGetConstOpcode(value) : LLVMGetInstructionOpcode(value);
+}
+
+LLVMValueRef callee_of(LLVMValueRef value) {
+  return LLVMIsACallInst(value) ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
+}
+
+LLVMValueRef defined_callee_of(LLVMValueRef value) {
+  LLVMValueRef callee = callee_of(value);
+  return callee && !LLVMIsDeclaration(callee) ? callee : NULL;
+}
+
+bool is_kernel(LLVMValueRef function) {
+  return LLVMGetFunctionCallConv(function) == LLVMPTXKernelCallConv;
+}
+
+bool is_shared_variable(LLVMValueRef value) {
+  return LLVMIsAGlobalVariable(value) &&
+         LLVMGetPointerAddressSpace(LLVMTypeOf(value)) == IR_SHARED_SPACE;
+}
+
+bool contains_pointer(LLVMTypeRef type) {
+  switch (LLVMGetTypeKind(type)) {
+  case LLVMPointerTypeKind:
+    return true;
+  case LLVMArrayTypeKind:
+  case LLVMVectorTypeKind:
+    return contains_pointer(LLVMGetElementType(type));
+  case LLVMStructTypeKind:
+    for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
+      if (contains_pointer(LLVMStructGetTypeAtIndex(type, i)))
+        return true;
+    return false;
+  default:
+    return false;
+  }
+}
+
+unsigned integer_bits(LLVMTypeRef type) {
+  return LLVMGetTypeKind(type) == LLVMIntegerTypeKind ? LLVMGetIntTypeWidth(type) : 0;
+}
+
+unsigned variable_alignment(LLVMTargetDataRef layout, LLVMValueRef variable) {
+  unsigned stated = LLVMGetAlignment(variable);
+  return stated ? stated : LLVMPreferredAlignmentOfGlobal(layout, variable);
+}
+
+static unsigned attribute_kind(const char *name) {
+  return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+LLVMAttributeRef find_attribute(LLVMValueRef function, unsigned index, const char *name) {
+  unsigned kind = attribute_kind(name);
+  return kind ? LLVMGetEnumAttributeAtIndex(function, index, kind)
+              : LLVMGetStringAttributeAtIndex(function, index, name, (unsigned)strlen(name));
+}
+
+void add_attribute(LLVMValueRef function, unsigned index, const char *name) {
+  LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
+  unsigned kind = attribute_kind(name);
+  LLVMAddAttributeAtIndex(
+      function, index,
+      kind ? LLVMCreateEnumAttribute(context, kind, 0)
+           : LLVMCreateStringAttribute(context, name, (unsigned)strlen(name), "", 0));
+}
+
+void remove_attribute(LLVMValueRef value, unsigned index, const char *name) {
+  if (LLVMIsACallInst(value))
+    LLVMRemoveCallSiteEnumAttribute(value, index, attribute_kind(name));
+  else
+    LLVMRemoveEnumAttributeAtIndex(value, index, attribute_kind(name));
+}
+
+LLVMTypeRef by_value_type(LLVMValueRef function, unsigned position) {
+  LLVMAttributeRef attribute = find_attribute(function, position + 1, "byval");
+  return attribute ? LLVMGetTypeAttributeValue(attribute) : NULL;
+}
+
+void build_before(LLVMBuilderRef builder, LLVMValueRef instruction) {
+  LLVMPositionBuilderBefore(builder, instruction);
+  LLVMSetCurrentDebugLocation2(builder, LLVMInstructionGetDebugLoc(instruction));
+}
+
+LLVMValueRef build_named_call(LLVMBuilderRef builder, const char *name, LLVMTypeRef result,
+                              LLVMValueRef *arguments, unsigned count) {
+  LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
+  LLVMTypeRef *types = NEW(LLVMTypeRef, count);
+  for (unsigned i = 0; i < count; i++)
+    types[i] = LLVMTypeOf(arguments[i]);
+  LLVMTypeRef type = LLVMFunctionType(result, types, count, false);
+  LLVMValueRef function = LLVMGetNamedFunction(module, name);
+  if (!function)
+    function = LLVMAddFunction(module, name, type);
+  return LLVMBuildCall2(builder, type, function, arguments, count, "");
+}
+
+void replace_instruction(LLVMValueRef instruction, LLVMValueRef replacement) {
+  if (LLVMGetFirstUse(instruction))
+    LLVMReplaceAllUsesWith(instruction, replacement);
+  LLVMInstructionEraseFromParent(instruction);
+}
+
+int64_t element_offset(LLVMTargetDataRef layout, LLVMValueRef gep,
+                       void (*variable)(void *context, LLVMValueRef index, uint64_t stride),
+                       void *context) {
+  LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
+  uint64_t offset = 0;
+  for (int i = 1; i < LLVMGetNumOperands(gep); i++) {
+    LLVMValueRef index = LLVMGetOperand(gep, i);
+    if (i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
+      unsigned field = (unsigned)LLVMConstIntGetZExtValue(index);
+      offset += LLVMOffsetOfElement(layout, type, field);
+      type = LLVMStructGetTypeAtIndex(type, field);
+      continue;
+    }
+    if (i > 1)
+      type = LLVMGetElementType(type);
+    uint64_t stride = LLVMABISizeOfType(layout, type);
+    if (LLVMIsAConstantInt(index))
+      offset += (uint64_t)LLVMConstIntGetSExtValue(index) * stride;
+    else
+      variable(context, index, stride);
+  }
+  return (int64_t)offset;
+}
+
+unsigned by_value_alignment(LLVMValueRef function, unsigned position) {
+  LLVMAttributeRef stated = find_attribute(function, position + 1, "align");
+  if (stated)
+    return (unsigned)LLVMGetEnumAttributeValue(stated);
+  return LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(LLVMGetGlobalParent(function)),
+                                by_value_type(function, position));
+}

@@ -1,0 +1,165 @@
+/* cudashim-translate: from clang's device-side bitcode to a module. cudashim-cc runs it. */
+#include "module_writer.h"
+#include "ptx/ptx.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <llvm-c/Analysis.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static const char usage[] =
+    "usage: cudashim-translate [OPTION...] [-o MODULE] BITCODE...\n"
+    "  --emit-cl FILE     also write every kernel as one OpenCL C program\n"
+    "  --lines            give the OpenCL C the lines of the CUDA source\n"
+    "  --fmad=false       never fuse a product into a sum\n"
+    "  --ftz              flush subnormal floats to zero\n"
+    "  --approx-divide    with --ftz, use the device's fast float division\n"
+    "  --routes           print each kernel's route and needs\n"
+    "  --dump-after PASS  print the IR after a pass, or after 'all'\n";
+
+typedef struct {
+  EmitOptions emit;
+  const char *module_path, *program_path, *dump_after;
+  bool print_routes;
+  List inputs;
+} Options;
+
+static const struct {
+  const char *name;
+  void (*run)(LLVMModuleRef module);
+} passes[] = {
+    {"prepare", prepare},
+    {"inline", inline_calls},
+    {"indirect-calls", resolve_indirect_calls},
+    {"ptx", lower_inline_ptx},
+    {"optimise", optimise},
+    {"legalise", legalise},
+    {"by-value", copy_by_value_parameters},
+};
+
+static void stop_on_errors(void) {
+  if (errors_reported())
+    exit(1);
+}
+
+static void run_passes(LLVMModuleRef module, const char *dump_after) {
+  for (size_t i = 0; i < COUNT_OF(passes); i++) {
+    passes[i].run(module);
+    stop_on_errors();
+    if (!strcmp(dump_after, passes[i].name) || !strcmp(dump_after, "all")) {
+      fprintf(stderr, "; after %s\n", passes[i].name);
+      LLVMDumpModule(module);
+    }
+    char *problem;
+    if (LLVMVerifyModule(module, LLVMReturnStatusAction, &problem))
+      fatal("internal fault: the pass '%s' left invalid IR: %s", passes[i].name, problem);
+    LLVMDisposeMessage(problem);
+  }
+}
+
+static List translate_kernels(LLVMModuleRef module, const Variables *variables,
+                              const EmitOptions *options) {
+  CallGraph calls = call_graph(module);
+  List kernels = {0};
+  FOR_FUNCTIONS (function, module) {
+    if (!is_kernel(function) || LLVMIsDeclaration(function))
+      continue;
+    Kernel *kernel = collect_kernel(function, &calls, variables);
+    plan_parameters(kernel);
+    infer_spaces(kernel);
+    add_waiting_points(kernel);
+    choose_route(kernel);
+    list_add(&kernels, emit_kernel(kernel, options));
+  }
+  stop_on_errors();
+  return kernels;
+}
+
+static void print_routes(const List *kernels) {
+  for (size_t i = 0; i < kernels->count; i++) {
+    const EmittedKernel *kernel = kernels->items[i];
+    uint32_t flags = kernel->record.flags;
+    printf("%s: %s%s%s%s%s\n", display_name(kernel->ir),
+           flags & CS_KERNEL_RESUMABLE ? "resumable" : "plain",
+           flags & CS_KERNEL_INDIRECT ? " indirect" : "", flags & CS_KERNEL_STACK ? " stack" : "",
+           flags & CS_KERNEL_FP64 ? " fp64" : "", flags & CS_KERNEL_ATOMICS64 ? " atomics64" : "");
+  }
+}
+
+static void write_file(const char *path, Text contents) {
+  FILE *file = fopen(path, "wb");
+  if (!file)
+    fatal("cannot write %s: %s", path, strerror(errno));
+  bool whole = fwrite(text_string(&contents), 1, contents.size, file) == contents.size;
+  if (fclose(file) != 0 || !whole)
+    fatal("cannot write %s: %s", path, strerror(errno));
+}
+
+static bool names_a_pass(const char *name) {
+  for (size_t i = 0; i < COUNT_OF(passes); i++)
+    if (!strcmp(name, passes[i].name))
+      return true;
+  return !strcmp(name, "all");
+}
+
+static Options parse_options(int argc, char **argv) {
+  static const struct option known[] = {
+      {"emit-cl", required_argument, NULL, 'c'}, {"lines", no_argument, NULL, 'l'},
+      {"fmad", required_argument, NULL, 'f'},    {"ftz", no_argument, NULL, 'z'},
+      {"approx-divide", no_argument, NULL, 'a'}, {"routes", no_argument, NULL, 'r'},
+      {"dump-after", required_argument, NULL, 'd'}, {0}};
+  Options options = {.dump_after = ""};
+  for (int letter; (letter = getopt_long(argc, argv, "o:", known, NULL)) != -1;)
+    switch (letter) {
+    case 'o':
+      options.module_path = optarg;
+      break;
+    case 'c':
+      options.program_path = optarg;
+      break;
+    case 'l':
+      options.emit.lines = true;
+      break;
+    case 'f':
+      options.emit.no_fusing = !strcmp(optarg, "false");
+      break;
+    case 'z':
+      options.emit.flush_denormals = true;
+      break;
+    case 'a':
+      options.emit.approximate_divide = true;
+      break;
+    case 'r':
+      options.print_routes = true;
+      break;
+    case 'd':
+      if (!names_a_pass(optarg))
+        fatal("there is no pass '%s'", optarg);
+      options.dump_after = optarg;
+      break;
+    default:
+      fatal("bad option\n%s", usage);
+    }
+  while (optind < argc)
+    list_add(&options.inputs, argv[optind++]);
+  if (!options.inputs.count)
+    fatal("no input\n%s", usage);
+  return options;
+}
+
+int main(int argc, char **argv) {
+  Options options = parse_options(argc, argv);
+  LLVMModuleRef module = load_and_link(&options.inputs);
+  run_passes(module, options.dump_after);
+  Variables variables = lay_out_variables(module);
+  List kernels = translate_kernels(module, &variables, &options.emit);
+  if (options.print_routes)
+    print_routes(&kernels);
+  if (options.program_path)
+    write_file(options.program_path, write_program(&kernels));
+  if (options.module_path)
+    write_file(options.module_path, write_module(&kernels, &variables));
+  free_pool();
+  return 0;
+}

@@ -1,0 +1,35 @@
+/* Decides how each of a kernel's parameters travels. OpenCL promises only 1,024 bytes of arguments,
+ * and handles need half of them for buffers. What does not fit goes in a block of global memory. */
+#include "kernel.h"
+
+/* The hidden arguments take the rest of the 504 bytes that the module format allows. */
+enum { DIRECT_BYTES = 384, PAIR_BYTES = 16, LARGEST_DIRECT_ALIGNMENT = 16 };
+
+void plan_parameters(Kernel *kernel) {
+  unsigned count = LLVMCountParams(kernel->ir);
+  kernel->parameters = NEW(cs_module_argument, count);
+  size_t direct = 0;
+  for (unsigned i = 0; i < count; i++) {
+    LLVMTypeRef copied = by_value_type(kernel->ir, i);
+    LLVMTypeRef type = copied ? copied : LLVMTypeOf(LLVMGetParam(kernel->ir, i));
+    bool is_pointer = !copied && LLVMGetTypeKind(type) == LLVMPointerTypeKind;
+    size_t size = LLVMABISizeOfType(kernel->layout, type);
+    size_t alignment =
+        copied ? by_value_alignment(kernel->ir, i) : LLVMABIAlignmentOfType(kernel->layout, type);
+    cs_module_argument *argument = &kernel->parameters[i];
+    argument->parameter = i;
+    argument->size = (uint32_t)size;
+
+    size_t end = is_pointer ? align_up(direct, 8) + PAIR_BYTES : align_up(direct, alignment) + size;
+    if (end <= DIRECT_BYTES && size && alignment <= LARGEST_DIRECT_ALIGNMENT &&
+        size % alignment == 0) {
+      argument->kind = is_pointer ? CS_ARG_POINTER : CS_ARG_VALUE;
+      direct = end;
+    } else {
+      argument->kind = CS_ARG_SPILLED;
+      argument->offset = (uint32_t)align_up(kernel->spilled_bytes, alignment);
+      kernel->spilled_bytes = argument->offset + (uint32_t)(size ? size : 1);
+      kernel->indirect |= is_pointer;
+    }
+  }
+}

@@ -1,0 +1,161 @@
+/* Marks where a thread counts on others running without saying so. NVIDIA's hardware provides that;
+ * on the portable routes each place becomes a point at which the thread lets them.
+ *
+ * - Old warp-synchronous code expects the lanes of a warp to make volatile accesses in step.
+ * - A loop that polls memory expects the writer to get a turn.
+ *
+ * Code that races through memory that is not volatile is not helped. CUDA does not help it either. */
+#include "kernel.h"
+
+static void add_before(LLVMBuilderRef builder, LLVMValueRef instruction, const char *name) {
+  LLVMValueRef previous = LLVMGetPreviousInstruction(instruction);
+  if (previous && callee_of(previous) && !strcmp(name_of(callee_of(previous)), name))
+    return;
+  build_before(builder, instruction);
+  build_named_call(builder, name, LLVMVoidTypeInContext(LLVMGetTypeContext(LLVMTypeOf(instruction))),
+                   NULL, 0);
+}
+
+/* Where a volatile load or store goes; 0 for other instructions. */
+static Spaces volatile_spaces(Kernel *kernel, LLVMValueRef instruction) {
+  bool stores = LLVMIsAStoreInst(instruction);
+  if (!(stores || LLVMIsALoadInst(instruction)) || !LLVMGetVolatile(instruction))
+    return 0;
+  return spaces_of(kernel, LLVMGetOperand(instruction, stores));
+}
+
+static void add_lock_steps(Kernel *kernel, LLVMBuilderRef builder) {
+  Spaces loaded = 0, stored = 0;
+  for (size_t i = 0; i < kernel->instructions.count; i++) {
+    LLVMValueRef instruction = kernel->instructions.items[i];
+    *(LLVMIsAStoreInst(instruction) ? &stored : &loaded) |= volatile_spaces(kernel, instruction);
+  }
+  /* Global memory is often volatile only to see other blocks' results. */
+  Spaces stepped = SPACE_SHARED | (loaded & stored & SPACE_GLOBAL);
+
+  bool after_load = false; /* Loads in a row need nothing between them. */
+  for (size_t i = 0; i < kernel->instructions.count; i++) {
+    LLVMValueRef instruction = kernel->instructions.items[i];
+    bool stores = LLVMIsAStoreInst(instruction);
+    if (volatile_spaces(kernel, instruction) & stepped) {
+      if (stores || !after_load)
+        add_before(builder, instruction, "__cs_lock_step");
+      if (stores)
+        add_before(builder, LLVMGetNextInstruction(instruction), "__cs_lock_step");
+      after_load = !stores;
+    } else if (stores || LLVMIsATerminatorInst(instruction)) {
+      after_load = false;
+    }
+  }
+}
+
+static bool is_invariant(const Kernel *kernel, const Loop *loop, LLVMValueRef value, int depth) {
+  if (!loop_contains(kernel, loop, value))
+    return true;
+  if (!depth || LLVMIsAPHINode(value) || LLVMIsAAtomicRMWInst(value) ||
+      LLVMIsAAtomicCmpXchgInst(value) || (LLVMIsALoadInst(value) && LLVMGetVolatile(value)))
+    return false;
+  for (int i = 0; i < LLVMGetNumOperands(value); i++)
+    if (!is_invariant(kernel, loop, LLVMGetOperand(value, i), depth - 1))
+      return false;
+  return true;
+}
+
+/* Reads the same place again and again, hoping for another value. A compare-and-swap that retries
+ * with what it found, or an add that draws a ticket, makes progress alone. */
+static bool polls(Kernel *kernel, const Loop *loop, LLVMValueRef instruction) {
+  enum { DEPTH = 8 };
+  switch (opcode_of(instruction)) {
+  case LLVMLoad:
+    if (!LLVMGetVolatile(instruction) &&
+        LLVMGetOrdering(instruction) == LLVMAtomicOrderingNotAtomic)
+      return false;
+    break;
+  case LLVMAtomicCmpXchg:
+    if (!is_invariant(kernel, loop, LLVMGetOperand(instruction, 1), DEPTH))
+      return false;
+    break;
+  case LLVMAtomicRMW:
+    if (LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpAdd &&
+        !LLVMIsNull(LLVMGetOperand(instruction, 1)))
+      return false;
+    break;
+  default:
+    return false;
+  }
+  LLVMValueRef address = LLVMGetOperand(instruction, 0);
+  return spaces_of(kernel, address) != SPACE_PRIVATE && is_invariant(kernel, loop, address, DEPTH);
+}
+
+static void taint(List *tainted, Map *seen, LLVMValueRef value) {
+  if (!map_get(seen, value)) {
+    map_put(seen, value, value);
+    list_add(tainted, value);
+  }
+}
+
+static bool leaves(const Kernel *kernel, const Loop *loop, LLVMValueRef branch) {
+  for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
+    if (!loop_contains(kernel, loop, LLVMGetFirstInstruction(LLVMGetSuccessor(branch, i))))
+      return true;
+  return false;
+}
+
+/* Does what the loop polls decide when it ends? */
+static bool spins(Kernel *kernel, const Function *function, const Loop *loop) {
+  List tainted = {0}, flags = {0};
+  Map seen = {0};
+  for (size_t b = loop->first; b <= loop->last; b++)
+    FOR_BLOCK (instruction, ((Block *)function->blocks.items[b])->ir) {
+      if (polls(kernel, loop, instruction))
+        taint(&tainted, &seen, instruction);
+      if (LLVMIsAPHINode(instruction) && b != loop->first)
+        list_add(&flags, instruction);
+    }
+  for (size_t i = 0; i < tainted.count; i++) {
+    LLVMValueRef value = tainted.items[i];
+    if (LLVMIsATerminatorInst(value) && leaves(kernel, loop, value))
+      return true;
+    /* A branch can set a flag that ends the loop later. */
+    while (LLVMIsATerminatorInst(value) && flags.count)
+      taint(&tainted, &seen, flags.items[--flags.count]);
+    FOR_USES (use, value)
+      if (loop_contains(kernel, loop, LLVMGetUser(use)))
+        taint(&tainted, &seen, LLVMGetUser(use));
+  }
+  return false;
+}
+
+static bool has_sync(const Function *function, const Loop *loop, SyncKind kind) {
+  for (size_t b = loop->first; b <= loop->last; b++)
+    FOR_BLOCK (instruction, ((Block *)function->blocks.items[b])->ir)
+      if (sync_kind(instruction) == kind)
+        return true;
+  return false;
+}
+
+/* Lanes that skip part of a loop's body wait at its end for the rest, as they do in hardware. */
+static void mark_loop(Kernel *kernel, LLVMBuilderRef builder, const Function *function,
+                      const Loop *loop) {
+  const char *name = spins(kernel, function, loop)             ? "__cs_yield"
+                     : has_sync(function, loop, SYNC_CONVERGE) ? "__cs_lock_step"
+                                                               : NULL;
+  const List *entering = &((Block *)function->blocks.items[loop->first])->node.previous;
+  for (size_t i = 0; name && i < entering->count; i++) {
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(((Block *)entering->items[i])->ir);
+    if (loop_contains(kernel, loop, branch))
+      add_before(builder, branch, name);
+  }
+}
+
+void add_waiting_points(Kernel *kernel) {
+  LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetTypeContext(LLVMTypeOf(kernel->ir)));
+  add_lock_steps(kernel, builder);
+  for (size_t f = 0; f < kernel->functions.count; f++) {
+    const Function *function = kernel->functions.items[f];
+    for (size_t i = 0; i < function->loops.count; i++)
+      mark_loop(kernel, builder, function, function->loops.items[i]);
+  }
+  LLVMDisposeBuilder(builder);
+  list_instructions(kernel);
+}
