@@ -20,8 +20,8 @@
 #define FOR_USES(u, value) for (LLVMUseRef u = LLVMGetFirstUse(value); u; u = LLVMGetNextUse(u))
 // NOLINTEND(bugprone-macro-parentheses)
 
-/* NVPTX's numbers for the address spaces of variables. */
-enum { IR_SHARED_SPACE = 3, IR_CONSTANT_SPACE = 4 };
+/* NVPTX's numbers for the address spaces. */
+enum { IR_GLOBAL_SPACE = 1, IR_SHARED_SPACE = 3, IR_CONSTANT_SPACE = 4 };
 
 static inline bool starts_with(const char *text, const char *prefix) {
   return strncmp(text, prefix, strlen(prefix)) == 0;

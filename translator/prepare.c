@@ -7,15 +7,20 @@
 
 /* LLVM 19 lists kernels and their launch bounds as (function, key, value) metadata. Later versions
  * use the calling convention and attributes, so that is what this turns them into. */
-static void adopt_annotation(LLVMValueRef function, const char *key, LLVMValueRef value) {
+static void adopt_annotation(LLVMValueRef subject, const char *key, LLVMValueRef value) {
+  /* A texture or surface reference is a variable that the host writes, even if it is static. */
+  if (LLVMIsAGlobalVariable(subject) && (!strcmp(key, "texture") || !strcmp(key, "surface")))
+    LLVMSetExternallyInitialized(subject, true);
+  if (!LLVMIsAFunction(subject))
+    return;
   const char *attribute = !strcmp(key, "maxntidx")   ? ATTRIBUTE_MAX_THREADS
                           : !strcmp(key, "minctasm") ? ATTRIBUTE_MIN_BLOCKS
                                                      : NULL;
   if (attribute)
-    LLVMAddTargetDependentFunctionAttr(function, attribute,
+    LLVMAddTargetDependentFunctionAttr(subject, attribute,
                                        format("%llu", LLVMConstIntGetZExtValue(value)));
   else if (!strcmp(key, "kernel"))
-    LLVMSetFunctionCallConv(function, LLVMPTXKernelCallConv);
+    LLVMSetFunctionCallConv(subject, LLVMPTXKernelCallConv);
 }
 
 static void adopt_annotations(LLVMModuleRef module) {
@@ -26,7 +31,7 @@ static void adopt_annotations(LLVMModuleRef module) {
     unsigned size = LLVMGetMDNodeNumOperands(nodes[i]);
     LLVMValueRef *fields = NEW(LLVMValueRef, size);
     LLVMGetMDNodeOperands(nodes[i], fields);
-    for (unsigned at = 1; at + 1 < size && LLVMIsAFunction(fields[0]); at += 2) {
+    for (unsigned at = 1; at + 1 < size && fields[0]; at += 2) {
       unsigned length;
       const char *key = LLVMGetMDString(fields[at], &length);
       adopt_annotation(fields[0], format("%.*s", (int)length, key), fields[at + 1]);

@@ -102,7 +102,10 @@ static Spaces of_result(Inference *in, LLVMValueRef instruction) {
     return unknown(in);
   case LLVMIntToPtr: {
     LLVMValueRef origin = origin_of(LLVMGetOperand(instruction, 0));
-    return origin ? spaces_of(in->kernel, origin) : unknown(in);
+    if (origin)
+      return spaces_of(in->kernel, origin);
+    bool said_global = LLVMGetPointerAddressSpace(LLVMTypeOf(instruction)) == IR_GLOBAL_SPACE;
+    return unknown(in) & (said_global ? SPACE_GLOBAL : ~0U);
   }
   case LLVMCall: {
     const Builtin *builtin = builtin_of(instruction);
