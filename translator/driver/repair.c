@@ -8,6 +8,7 @@
 
 #include "tools/common/tokens.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -177,6 +178,31 @@ static void zero_variable_array(place error) {
           text("; __builtin_memset(%s, 0, sizeof %s);", spelling_at(name), spelling_at(name)));
 }
 
+/* __shared__ alignas(16) int x[4]; C's spelling may stand anywhere among the specifiers. */
+static void respell_alignas(place error) {
+  if (is(error, 0, "alignas"))
+    replace(error, 0, "_Alignas");
+}
+
+/* asm("mov.u32 %0, %laneid;"), where clang wants %%laneid. An operand has at most one letter. */
+static void escape_register_names(place error) {
+  while (token_at(error, -1).kind == TOKEN_STRING)
+    error.at--;
+  for (; token_at(error, 0).kind == TOKEN_STRING; error.at++) {
+    const char *old = spelling_at(error);
+    char *mended = allocate(2 * strlen(old) + 1), *end = mended;
+    for (const char *at = old; *at; at++) {
+      if (at[0] == '%' && at[1] == '%')
+        *end++ = *at++;
+      else if (at[0] == '%' && isalpha((unsigned char)at[1]) && isalpha((unsigned char)at[2]))
+        *end++ = '%';
+      *end++ = *at;
+    }
+    if (!equal(old, mended))
+      replace(error, 0, mended);
+  }
+}
+
 static void give_main_a_type(place error) {
   if (is(error, 0, "main"))
     replace(error, 0, "int main");
@@ -198,6 +224,9 @@ static const struct {
     {"cannot overload __device__ function", qualify_for_both, true},
     {"cast from pointer to smaller type", widen_pointer_cast, false},
     {"variable-sized object may not be initialized", zero_variable_array, false},
+    {"an attribute list cannot appear here", respell_alignas, false},
+    {"'alignas' attribute cannot be applied to types", respell_alignas, false},
+    {"invalid % escape in inline assembly", escape_register_names, false},
     {"a type specifier is required", give_main_a_type, false},
 };
 
@@ -227,7 +256,7 @@ static source_file *file_named(const char *path) {
   return files = file;
 }
 
-/* "FILE:LINE:COLUMN", where the column counts bytes. The file is null if no token starts there. */
+/* "FILE:LINE:COLUMN", where the column counts bytes. The file is null if there is no token there. */
 static place find_place(const char *message, const char *level) {
   const char *end = strstr(message, level);
   char *path = text("%.*s", end ? (int)(end - message) : 0, message);
@@ -246,7 +275,7 @@ static place find_place(const char *message, const char *level) {
     const char *start = file->tokens[i].start, *line = start;
     while (line > file->whole.bytes && line[-1] != '\n' && line[-1] != '\r')
       line--;
-    if (start - line + 1 == numbers[1])
+    if (numbers[1] <= start - line + (long)file->tokens[i].length)
       return (place){file, i};
   }
   return (place){0};
