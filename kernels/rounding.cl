@@ -6,6 +6,7 @@
 #define CUDASHIM_ROUNDING_CL
 
 #include <cudashim/exact.cl>
+#include <cudashim/float.cl>
 #include <cudashim/nudge.cl>
 
 #if CS_PTX
@@ -95,7 +96,7 @@
   }                                                                                                \
   CS_MATH T cs_rounding_##p##rcp_##mode(T x) { return cs_rounding_##p##div_##mode(1, x); }         \
   CS_MATH T cs_rounding_##p##sqrt_##mode(T x) {                                                    \
-    T r = CS_ROUNDING_SQRT##f(x);                                                                  \
+    T r = cs_float_sqrt##f(x);                                                                     \
     return CS_NUDGED(f, mode, r, cs_rounding_root_error##f(x, r));                                 \
   }                                                                                                \
   CS_MATH T cs_rounding_##p##fma_##mode(T x, T y, T z) {                                           \
@@ -104,10 +105,8 @@
   }
 #endif
 
-#define CS_ROUNDING_DIVIDEf(x, y) ((x) / (y))
-#define CS_ROUNDING_SQRTf sqrt
+#define CS_ROUNDING_DIVIDEf cs_float_dividef
 #define CS_ROUNDING_DIVIDE(x, y) ((x) / (y))
-#define CS_ROUNDING_SQRT sqrt
 
 #define CS_ROUNDING_TYPE(T, f, p, digits, type, constraint)                                        \
   CS_ROUNDING_ERRORS(T, f, digits)                                                                 \
