@@ -1,0 +1,17 @@
+# The program is generated. For a longer run:
+#   make test-random RANDOM_SEED=1000 RANDOM_COUNT=50
+RANDOM_SEED ?= 1
+RANDOM_COUNT ?= 5
+RANDOM_NAME := seeds_$(RANDOM_SEED)_$(RANDOM_COUNT)
+
+random_RUNS := $(RANDOM_NAME) $(RANDOM_NAME)@portable
+
+$(TESTS)/random/generate: $(call objects,$(wildcard tests/random/generator/*.c))
+	@mkdir -p $(@D)
+	$(CC) $(LDFLAGS) $^ -o $@
+
+# Nothing is fused, so that both sides round alike.
+$(TESTS)/random/$(RANDOM_NAME): $(TESTS)/random/generate $(wildcard tests/random/generator/*.cuh) \
+    $(TEST_HEADERS) $(CUDA_TOOLS) | all
+	$< $(RANDOM_SEED) $(RANDOM_COUNT) >$@.cu
+	$(CUDASHIM_CC) $@.cu -Itests/random/generator -std=c++17 --fmad=false -w -o $@
