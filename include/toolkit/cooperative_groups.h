@@ -24,7 +24,8 @@ __CUDASHIM_GROUP auto group_size(const Group &group) -> decltype(group.num_threa
 }
 
 template <class Group, class Function, class... Arguments>
-__CUDASHIM_GROUP void invoke_one(const Group &group, Function &&function, Arguments &&...arguments) {
+__CUDASHIM_GROUP void invoke_one(const Group &group, Function &&function,
+                                 Arguments &&...arguments) {
   if (group.thread_rank() == 0)
     function(static_cast<Arguments &&>(arguments)...);
 }

@@ -6,7 +6,8 @@
 #include <cuda_runtime.h>
 
 #ifdef __CUDA__
-/* `size` is 4, 8 or 16, and both pointers are aligned to it. The last `zeros` bytes are not read. */
+/* `size` is 4, 8 or 16, and both pointers are aligned to it. The last `zeros` bytes are not read.
+ */
 __CUDASHIM_DEVICE void __pipeline_memcpy_async(void *to, const void *from, size_t size,
                                                size_t zeros = 0) {
   typedef unsigned widest __attribute__((vector_size(16)));

@@ -198,8 +198,9 @@ int main() {
   check<LABELS>([](int t) { return t / 32 * 7 + t * t % 7; }, labelPlace);
   check<SIDES>([](int t) { return t >= 96 ? -1 : sideOf(t); },
                [](int t) { return t >= 96 ? 1 : (t % 3 == 0) * 100 + 2; });
-  check<PIECES>([](int t) { return sideOf(t) * 8 + rankInSide(t) / 4; },
-                [](int t) { return rankInSide(t) / 4 * 100 + (threadsLike(t, sideOf).size() + 3) / 4; });
+  check<PIECES>(
+      [](int t) { return sideOf(t) * 8 + rankInSide(t) / 4; },
+      [](int t) { return rankInSide(t) / 4 * 100 + (threadsLike(t, sideOf).size() + 3) / 4; });
   check<LARGE>([](int t) { return t / 64; }, [](int t) { return t / 64 * 100 + 2; });
   checkPlaces();
   return verdict();

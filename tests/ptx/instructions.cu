@@ -169,15 +169,15 @@ int main(int argc, char **argv) {
   printValues = argc > 1 && strcmp(argv[1], "--values") == 0;
   check(integerKernel, {
 #include "cases/integer.def"
-  });
+                       });
   check(realKernel, {
 #include "cases/real.def"
-  });
+                    });
   check(memoryKernel, {
 #include "cases/memory.def"
-  });
+                      });
   check(warpKernel, {
 #include "cases/warp.def"
-  });
+                    });
   return printValues ? 0 : verdict();
 }

@@ -97,7 +97,8 @@ __CUDASHIM_GROUP thread_group tiled_partition(const thread_group &parent, unsign
 template <class Label>
 __CUDASHIM_GROUP coalesced_group labeled_partition(const thread_group &parent, Label label) {
   unsigned lanes = __cs_match_any(parent.__lanes, (unsigned long long)label);
-  unsigned first = __builtin_ctz(lanes), firsts = __ballot_sync(parent.__lanes, __cs_lane() == first);
+  unsigned first = __builtin_ctz(lanes),
+           firsts = __ballot_sync(parent.__lanes, __cs_lane() == first);
   return coalesced_group(lanes, __builtin_popcount(firsts & ((1u << first) - 1)),
                          __builtin_popcount(firsts));
 }

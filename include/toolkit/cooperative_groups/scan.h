@@ -64,7 +64,8 @@ template <class Group, class Atomic, class T, class Operator = plus<T>>
 __CUDASHIM_GROUP T exclusive_scan_update(const Group &group, Atomic &&atomic, T value,
                                          Operator &&combine = Operator()) {
   T before = cooperative_groups::exclusive_scan(group, value, combine);
-  T old = __detail::claim(group, atomic, group.thread_rank() ? T(combine(before, value)) : value, combine);
+  T old = __detail::claim(group, atomic, group.thread_rank() ? T(combine(before, value)) : value,
+                          combine);
   return group.thread_rank() ? T(combine(old, before)) : old;
 }
 

@@ -48,11 +48,15 @@ template <class T> BOTH T quotient(T a, T b) { return b == 0 || b == T(-1) ? a :
 template <class T> BOTH T leftover(T a, T b) { return b == 0 || b == T(-1) ? a : T(a % b); }
 template <class T> BOTH T left(T a, T b) { return T(bits(a) << u32(b) % bitsOf<T>); }
 template <class T> BOTH T right(T a, T b) { return T(a >> u32(b) % bitsOf<T>); }
-template <class T> BOTH T rotate(T a, T b) { return T(left(a, b) | bits(a) >> -u32(b) % bitsOf<T>); }
+template <class T> BOTH T rotate(T a, T b) {
+  return T(left(a, b) | bits(a) >> -u32(b) % bitsOf<T>);
+}
 template <class T> BOTH T least(T a, T b) { return a < b ? a : b; }
 template <class T> BOTH T magnitude(T a) { return a < 0 ? sub(T(0), a) : a; }
 template <class T> BOTH int ones(T a) { return __builtin_popcountg(bits(a)); }
-template <class T> BOTH int zeros(T a) { return __builtin_clzg(bits(a), __builtin_ctzg(~bits(a), 1)); }
+template <class T> BOTH int zeros(T a) {
+  return __builtin_clzg(bits(a), __builtin_ctzg(~bits(a), 1));
+}
 template <class T> BOTH u64 swapped(T a) {
   return sizeof(T) > 4 ? __builtin_bswap64(u64(a)) : __builtin_bitreverse16(u16(a));
 }

@@ -82,7 +82,8 @@ static void print_leaf(unsigned type, int depth) {
     printf("%d", (int)below(70) - 3);
     break;
   case 1:
-    printf("0x%" PRIx64 "u", below(2) ? random_bits() >> below(64) : (UINT64_C(1) << below(64)) - 1);
+    printf("0x%" PRIx64 "u",
+           below(2) ? random_bits() >> below(64) : (UINT64_C(1) << below(64)) - 1);
     break;
   case 2:
     fputs(ONE_OF("me.thread", "same[0]", "fuel", "0.3f", "-2.75", "(p == *pp)", "(q == r + 1)"),
@@ -126,7 +127,8 @@ void print_condition(int depth) {
 
 static const char *operation_for(unsigned type) {
   if (is_real(type))
-    return ONE_OF("@ + @", "@ - @", "@ * @", "@ / @", "-@", "root(@)", "whole(@)", "fused(@, @, @)");
+    return ONE_OF("@ + @", "@ - @", "@ * @", "@ / @", "-@", "root(@)", "whole(@)",
+                  "fused(@, @, @)");
   return ONE_OF("add(@, @)", "add(@, @)", "sub(@, @)", "mul(@, @)", "quotient(@, @)",
                 "leftover(@, @)", "@ & @", "@ | @", "@ ^ @", "@ ^ @", "~@", "left(@, @)",
                 "right(@, @)", "rotate(@, @)", "least(@, @)", "magnitude(@)", "ones(@)", "zeros(@)",

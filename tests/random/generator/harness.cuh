@@ -106,8 +106,9 @@ BOTH void runThread(u32 seed, u32 block, u32 t, Shared<Record> &shared, Global<R
   if (t == 0)
     shared.sum = 0;
   barrier();
-  Kernel::body({seed + block, block, t, table[0], shared.board, &shared.sum, table, &shared.words[t],
-                &own.word, &own.pointer, &shared.records[t], &own.record, &own.result});
+  Kernel::body({seed + block, block, t, table[0], shared.board, &shared.sum, table,
+                &shared.words[t], &own.word, &own.pointer, &shared.records[t], &own.record,
+                &own.result});
 }
 
 template <class Kernel, class Record>

@@ -118,7 +118,8 @@ static void tangle(context c) {
 
 static void jump(context c) {
   unsigned kind = below(4);
-  if (kind == 0 || (kind == 1 && !c.breaks) || (kind == 2 && !c.repeats) || (kind == 3 && !c.exit)) {
+  if (kind == 0 || (kind == 1 && !c.breaks) || (kind == 2 && !c.repeats) ||
+      (kind == 3 && !c.exit)) {
     printf("if (");
     print_condition(2);
     printf(" && me.thread %% %u == %u) FINISH;\n", 3 + below(9), below(3));
