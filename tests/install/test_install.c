@@ -8,7 +8,7 @@
 /* The build tree is named as the outer make knows it, so that it is seen to be up to date. */
 static outcome make_here(const char *target, const char *first, const char *second) {
   return expect_success(
-      RUN("make", "-C", source_path("."), "BUILD=" BUILD_FOLDER, target, first, second));
+      RUN("make", "-C", source_path("."), format("BUILD=%s", BUILD_FOLDER), target, first, second));
 }
 
 static char *install_and_move(void) {

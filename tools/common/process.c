@@ -162,9 +162,12 @@ static bool copy_and_close(int from, int to) {
   char buffer[1 << 16];
   ssize_t got;
   while ((got = read(from, buffer, sizeof buffer)) > 0)
-    for (ssize_t done = 0, put; done < got; done += put)
-      if ((put = write(to, buffer + done, (size_t)(got - done))) < 0)
+    for (ssize_t done = 0; done < got;) {
+      ssize_t put = write(to, buffer + done, (size_t)(got - done));
+      if (put < 0)
         return false;
+      done += put;
+    }
   return got == 0 && close(from) == 0 && close(to) == 0;
 }
 

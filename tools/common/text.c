@@ -38,7 +38,7 @@ typedef struct block {
 static block *pool;
 
 void *allocate(size_t size) {
-  block *added = calloc(1, sizeof *added + size);
+  block *added = size <= (size_t)1 << 32 ? calloc(1, sizeof *added + size) : NULL;
   if (!added)
     fail("out of memory");
   added->next = pool;

@@ -53,8 +53,8 @@ static unit *gather_units(const request *job, list inputs) {
       add(&files, starts_with(input, "-Xlinker=") ? input + strlen("-Xlinker=") : input);
     for (size_t k = 0; k < files.count; k++) {
       const char *file = files.items[k];
-      bool for_linker = file != input;
-      if (starts_with(file, "-l"))
+      bool for_linker = input[0] == '-' && input[1] != 'l';
+      if (file[0] == '-' && file[1] == 'l')
         file = find_static_library(job, file + 2);
       if (file && file[0] != '-' && (!for_linker || ends_with(file, ".a") || ends_with(file, ".o")))
         find_units(file, &units);

@@ -55,7 +55,7 @@ typedef struct {
 } request;
 
 /* options.c */
-void parse_command_line(request *job, int count, char **words);
+void parse_command_line(request *job, int count, char **arguments);
 
 /* words.c */
 list words_of_options_file(const char *path);

@@ -256,7 +256,8 @@ static source_file *file_named(const char *path) {
   return files = file;
 }
 
-/* "FILE:LINE:COLUMN", where the column counts bytes. The file is null if there is no token there. */
+/* "FILE:LINE:COLUMN", where the column counts bytes. The file is null if there is no token there.
+ */
 static place find_place(const char *message, const char *level) {
   const char *end = strstr(message, level);
   char *path = text("%.*s", end ? (int)(end - message) : 0, message);
