@@ -3,7 +3,8 @@
 #define CUDASHIM_RUNTIME_BASE_H
 
 #include <stddef.h>
-#include <vector_types.h>
+
+#include "vector_types.h"
 
 #ifndef CUDART_VERSION
 #define CUDART_VERSION 12040

@@ -1,0 +1,38 @@
+/* What tools ask the library. */
+#include "api.h"
+#include "src/core/cache.h"
+
+const char *cudashimGetVersion(void) { return CUDASHIM_VERSION; }
+
+static const char *yes_no(bool fact) { return fact ? "yes" : "no"; }
+
+cudaError_t cudashimDeviceDescribe(int device, unsigned index, const char **name,
+                                   const char **value) {
+  cs_device *found;
+  cudaError_t error = name && value ? cs_device_get(device, &found) : cudaErrorInvalidValue;
+  if (!error)
+    error = cs_device_use(found);
+  if (error)
+    return CS_RESULT(error);
+  const cs_capabilities *can = &found->can;
+  const char *const facts[][2] = {
+      {"platform", found->platform_name},
+      {"version", found->version},
+      {"driver", found->driver},
+      {"type", found->type},
+      {"pointers", can->addresses ? "addresses" : "handles"},
+      {"warps", can->ptx ? "native" : "portable"},
+      {"double precision", yes_no(can->fp64)},
+      {"64-bit atomics", yes_no(can->atomics64)},
+      {"managed and mapped memory", yes_no(can->maps_host)},
+  };
+  *name = index < CS_COUNT(facts) ? facts[index][0] : NULL;
+  *value = index < CS_COUNT(facts) ? facts[index][1] : NULL;
+  return CS_RESULT(cudaSuccess);
+}
+
+cudaError_t cudashimCacheGetInfo(cudashimCacheInfo *info) {
+  return CS_RESULT(info ? cs_cache_describe(info) : cudaErrorInvalidValue);
+}
+
+cudaError_t cudashimCacheClear(void) { return CS_RESULT(cs_cache_clear()); }

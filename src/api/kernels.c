@@ -1,0 +1,165 @@
+/* Launching kernels, their attributes, and occupancy. */
+#include "api.h"
+#include "src/core/arrays.h"
+#include "src/core/registry.h"
+
+/* OpenCL does not tell a kernel's registers. This many never limit occupancy. */
+enum { ASSUMED_REGISTERS = 32 };
+
+static cudaError_t launch(const void *stub, dim3 grid, dim3 block, void **arguments,
+                          size_t shared_bytes, cudaStream_t stream) {
+  cs_operation operation = {
+      .type = cudaGraphNodeTypeKernel,
+      .launch = {
+          .grid = grid, .block = block, .shared_bytes = shared_bytes, .arguments = arguments}};
+  cudaError_t error = cs_registry_kernel(stub, &operation.launch.kernel);
+  if (!error)
+    error = cs_textures_refresh();
+  return error ? error : cs_submit(stream, &operation, CS_ASYNC);
+}
+
+cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
+                             size_t sharedBytes, cudaStream_t stream) {
+  return CS_RESULT(launch(kernel, grid, block, arguments, sharedBytes, stream));
+}
+
+/* The attributes that are left are hints, or loosen an order that is then kept anyway. */
+static bool changes_meaning(const cudaLaunchAttribute *attribute) {
+  const cudaLaunchAttributeValue *value = &attribute->val;
+  switch (attribute->id) {
+  case cudaLaunchAttributeCooperative:
+    return value->cooperative;
+  case cudaLaunchAttributeClusterDimension:
+    return value->clusterDim.x > 1 || value->clusterDim.y > 1 || value->clusterDim.z > 1;
+  case cudaLaunchAttributeProgrammaticEvent:
+    return true;
+  default:
+    return attribute->id > cudaLaunchAttributeMemSyncDomain &&
+           attribute->id != cudaLaunchAttributePreferredSharedMemoryCarveout;
+  }
+}
+
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *kernel,
+                                void **arguments) {
+  if (!config || (config->numAttrs && !config->attrs))
+    return CS_RESULT(cudaErrorInvalidValue);
+  for (unsigned i = 0; i < config->numAttrs; i++)
+    if (changes_meaning(&config->attrs[i]))
+      return CS_UNSUPPORTED("OpenCL has no clusters, cooperative grids or launch events");
+  return CS_RESULT(launch(kernel, config->gridDim, config->blockDim, arguments,
+                          config->dynamicSmemBytes, config->stream));
+}
+
+static cudaError_t find(const void *stub, cs_kernel **kernel, cs_device **device) {
+  cudaError_t error = cs_device_current(device);
+  return error ? error : cs_registry_kernel(stub, kernel);
+}
+
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *kernel) {
+  cs_kernel *found;
+  cs_device *device;
+  cudaError_t error = attributes ? find(kernel, &found, &device) : cudaErrorInvalidValue;
+  if (!error)
+    *attributes = (cudaFuncAttributes){
+        .sharedSizeBytes = found->record.shared_bytes,
+        .localSizeBytes = found->record.private_bytes,
+        .maxThreadsPerBlock = (int)cs_kernel_max_threads(found, device),
+        .numRegs = ASSUMED_REGISTERS,
+        .ptxVersion = 70,
+        .binaryVersion = 70,
+        .maxDynamicSharedSizeBytes = (int)cs_kernel_max_dynamic_shared(found, device),
+        .preferredShmemCarveout = found->states[device->index].carveout};
+  return CS_RESULT(error);
+}
+
+cudaError_t cudaFuncGetName(const char **name, const void *kernel) {
+  cs_kernel *found;
+  cudaError_t error = name ? cs_registry_kernel(kernel, &found) : cudaErrorInvalidValue;
+  if (!error)
+    *name = cs_image_string(cs_module_image(found->module), found->record.name);
+  return CS_RESULT(error);
+}
+
+cudaError_t cudaFuncSetAttribute(const void *kernel, cudaFuncAttribute attribute, int value) {
+  cs_kernel *found;
+  cs_device *device;
+  cudaError_t error = find(kernel, &found, &device);
+  if (error)
+    return CS_RESULT(error);
+  cs_kernel_state *state = &found->states[device->index];
+  if (attribute > cudaFuncAttributePreferredSharedMemoryCarveout &&
+      attribute < cudaFuncAttributeMax)
+    return CS_UNSUPPORTED("OpenCL has no clusters");
+  if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize && value >= 0 &&
+      (size_t)value + found->record.shared_bytes <= device->can.shared_optin)
+    state->max_dynamic_shared = value;
+  else if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout &&
+           value >= cudaSharedmemCarveoutDefault && value <= cudaSharedmemCarveoutMaxShared)
+    state->carveout = value;
+  else
+    error = cs_refuse(cudaErrorInvalidValue, "the value is beyond what the device allows");
+  return CS_RESULT(error);
+}
+
+/* These two are preferences, which CUDA is free to pass over as well. */
+cudaError_t cudaFuncSetCacheConfig(const void *kernel, cudaFuncCache config) {
+  cs_kernel *found;
+  return CS_RESULT((unsigned)config > cudaFuncCachePreferEqual
+                       ? cudaErrorInvalidValue
+                       : cs_registry_kernel(kernel, &found));
+}
+
+cudaError_t cudaFuncSetSharedMemConfig(const void *kernel, cudaSharedMemConfig config) {
+  cs_kernel *found;
+  return CS_RESULT((unsigned)config > cudaSharedMemBankSizeEightByte
+                       ? cudaErrorInvalidValue
+                       : cs_registry_kernel(kernel, &found));
+}
+
+static int resident_blocks(const cs_kernel *kernel, const cs_device *device, int threads,
+                           size_t dynamic) {
+  if ((unsigned)threads > cs_kernel_max_threads(kernel, device) ||
+      dynamic > cs_kernel_max_dynamic_shared(kernel, device))
+    return 0;
+  size_t shared = kernel->record.shared_bytes + dynamic;
+  size_t blocks = CS_PROCESSOR_THREADS / ((threads + 31) / 32 * 32);
+  if (shared && device->can.shared_processor / shared < blocks)
+    blocks = device->can.shared_processor / shared;
+  return blocks < CS_PROCESSOR_BLOCKS ? (int)blocks : CS_PROCESSOR_BLOCKS;
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel,
+                                                          int blockSize, size_t sharedBytes) {
+  cs_kernel *found;
+  cs_device *device;
+  cudaError_t error =
+      blocks && blockSize > 0 ? find(kernel, &found, &device) : cudaErrorInvalidValue;
+  if (!error)
+    *blocks = resident_blocks(found, device, blockSize, sharedBytes);
+  return CS_RESULT(error);
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *kernel,
+                                                                   int blockSize,
+                                                                   size_t sharedBytes,
+                                                                   unsigned flags) {
+  if (flags > cudaOccupancyDisableCachingOverride)
+    return CS_RESULT(cudaErrorInvalidValue);
+  return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel, blockSize, sharedBytes);
+}
+
+cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *sharedBytes, const void *kernel,
+                                                      int blocks, int blockSize) {
+  cs_kernel *found;
+  cs_device *device;
+  cudaError_t error = sharedBytes && blocks > 0 && blockSize > 0 ? find(kernel, &found, &device)
+                                                                 : cudaErrorInvalidValue;
+  if (!error && resident_blocks(found, device, blockSize, 0) < blocks)
+    error = cudaErrorInvalidValue;
+  if (!error) {
+    size_t share = device->can.shared_processor / blocks - found->record.shared_bytes,
+           most = cs_kernel_max_dynamic_shared(found, device);
+    *sharedBytes = share < most ? share : most;
+  }
+  return CS_RESULT(error);
+}

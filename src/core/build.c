@@ -1,0 +1,93 @@
+/* A program comes from the cache if it can, and else from source. */
+#include "build.h"
+
+#include "cache.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+int cs_device_options(const cs_device *device, char options[CS_OPTIONS_SIZE]) {
+  const cs_capabilities *can = &device->can;
+  /* Some drivers print warnings on the program's stderr. */
+  int length = snprintf(
+      options, CS_OPTIONS_SIZE, "-w%s%s%s", can->cpu ? " -DCS_CPU=1" : "",
+      can->addresses ? "" : " -DCS_HANDLES=1",
+      can->exact_divide ? " -DCS_EXACT_DIVIDE=1 -cl-fp32-correctly-rounded-divide-sqrt" : "");
+  if (can->ptx)
+    length += snprintf(options + length, CS_OPTIONS_SIZE - length, " -DCS_PTX=1 -DCS_PTX_ARCH=%u",
+                       can->ptx_arch);
+  return length;
+}
+
+static void print_log(cs_device *device, const char *title, cl_program program, cl_int code) {
+  size_t size = 0;
+  clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+  char *log = calloc(size + 1, 1);
+  if (log)
+    clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+  cs_say("the driver of %s could not build %s (OpenCL error %d):\n%s", device->name, title, code,
+         log ? log : "");
+  free(log);
+}
+
+cudaError_t cs_build_from_source(cs_device *device, const char *title, const char *source,
+                                 const char *options, cl_program *result) {
+  uint64_t start = cs_now();
+  cl_int code;
+  cl_program program = clCreateProgramWithSource(device->context, 1, &source, NULL, &code);
+  cudaError_t error = cs_cl(code, "clCreateProgramWithSource");
+  if (error)
+    return error;
+  code = clBuildProgram(program, 1, &device->id, options, NULL, NULL);
+  if (code == CL_SUCCESS) {
+    cs_log(CS_LOG_CALLS, "compiled %s from source in %.0f ms with %s", title,
+           (double)(cs_now() - start) / 1e6, options);
+    *result = program;
+    return cudaSuccess;
+  }
+  if (code != CL_OUT_OF_HOST_MEMORY)
+    print_log(device, title, program, code);
+  clReleaseProgram(program);
+  return code == CL_OUT_OF_HOST_MEMORY ? cudaErrorMemoryAllocation : cudaErrorInvalidSource;
+}
+
+static cl_program load(cs_device *device, const char *key, const char *options) {
+  size_t size;
+  unsigned char *binary = cs_cache_load(key, &size);
+  if (!binary)
+    return NULL;
+  cl_program program = clCreateProgramWithBinary(device->context, 1, &device->id, &size,
+                                                 (const unsigned char **)&binary, NULL, NULL);
+  free(binary);
+  if (program && clBuildProgram(program, 1, &device->id, options, NULL, NULL) != CL_SUCCESS) {
+    clReleaseProgram(program);
+    return NULL;
+  }
+  return program;
+}
+
+static void store(const char *key, cl_program program) {
+  size_t size = 0;
+  if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL) || !size)
+    return;
+  unsigned char *binary = malloc(size);
+  if (binary && !clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL))
+    cs_cache_store(key, binary, size);
+  free(binary);
+}
+
+cudaError_t cs_build(cs_device *device, const char *title, const char *source, const char *options,
+                     cl_program *program) {
+  char *key = cs_cache_key(device, "binary", options, source);
+  cudaError_t error = cudaSuccess;
+  *program = load(device, key, options);
+  if (*program) {
+    cs_log(CS_LOG_CALLS, "loaded %s from the cache", title);
+  } else {
+    error = cs_build_from_source(device, title, source, options, program);
+    if (!error && key)
+      store(key, *program);
+  }
+  free(key);
+  return error;
+}

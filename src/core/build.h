@@ -1,0 +1,19 @@
+/* Building OpenCL C for a device. */
+#ifndef CUDASHIM_CORE_BUILD_H
+#define CUDASHIM_CORE_BUILD_H
+
+#include "device.h"
+
+/* Through the kernel cache. If the driver refuses the source, its log is printed under `title` and
+ * the result is cudaErrorInvalidSource. */
+cudaError_t cs_build(cs_device *device, const char *title, const char *source, const char *options,
+                     cl_program *program);
+cudaError_t cs_build_from_source(cs_device *device, const char *title, const char *source,
+                                 const char *options, cl_program *program);
+
+enum { CS_OPTIONS_SIZE = 320 };
+
+/* The options that describe the device: see module_format.h. Returns their length. */
+int cs_device_options(const cs_device *device, char options[CS_OPTIONS_SIZE]);
+
+#endif

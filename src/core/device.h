@@ -1,0 +1,91 @@
+/* Devices: which there are, what each can do, and the state that lasts from open to reset. */
+#ifndef CUDASHIM_CORE_DEVICE_H
+#define CUDASHIM_CORE_DEVICE_H
+
+#include "log.h"
+
+#include <pthread.h>
+
+enum { CS_MAX_DEVICES = 32, CS_LIMITS = cudaLimitPersistingL2CacheSize + 1 };
+
+/* What a multiprocessor holds at once, as of compute capability 7.0. */
+enum { CS_PROCESSOR_THREADS = 2048, CS_PROCESSOR_BLOCKS = 32 };
+
+typedef struct CUstream_st cs_stream;
+
+/* All that differs between drivers. No other code asks who made a device. */
+typedef struct {
+  bool cpu, unified;
+  bool fp64, atomics64, exact_divide;
+  bool nvidia;           /* has NVIDIA's attribute queries and its pinned memory */
+  bool ptx;              /* kernels take the native route for barriers and warps */
+  bool svm, fine_svm;    /* device memory is shared virtual memory; the host can touch it */
+  bool addresses;        /* device pointers are addresses, not handles */
+  bool raw_arguments;    /* a kernel needs no buffer to reach an address */
+  bool maps_host;        /* kernels can reach pinned memory, so managed memory works too */
+  bool any_host_address; /* kernels can reach all of the process's memory */
+  bool needs_flush;      /* the driver holds commands back until clFlush */
+  /* A simulator that checks accesses. It gets a buffer of the exact size for each allocation,
+   * builds from source, and is never called from a thread of ours. */
+  bool checker;
+  size_t memory_bytes, max_allocation;
+  size_t local_bytes;                  /* what OpenCL allows a work-group */
+  size_t shared_default, shared_optin; /* what CUDA code is offered of that */
+  size_t shared_processor;
+  unsigned max_threads, max_block[3];
+  unsigned ptx_arch;    /* ten times the real compute capability */
+  unsigned max_buffers; /* that a kernel can bind when pointers are handles */
+} cs_capabilities;
+
+typedef struct cs_device {
+  int index;
+  cl_platform_id platform;
+  cl_device_id id;
+  char name[256], platform_name[128], driver[128], version[128];
+  const char *type; /* "gpu", "accelerator" or "cpu" */
+  cs_capabilities can;
+
+  pthread_mutex_t lock; /* for opening, and for the settings below */
+  atomic_bool open;
+  cl_context context;
+  cl_command_queue service_queue; /* for the runtime's own short commands, in no stream's order */
+  struct cs_service *service;
+  struct cs_store *store;
+  struct cs_lane *lanes;
+
+  /* Streams are only ever added to this list, so it is walked with no lock. */
+  cs_stream *_Atomic streams;
+  cs_stream *legacy;
+  atomic_int non_blocking_streams, exported_streams;
+  _Atomic uint64_t blocking_work, blocking_work_seen; /* the second, by the legacy stream */
+  atomic_int unread_reports;
+
+  _Atomic cudaError_t sticky_error;
+  atomic_uint resets;
+  atomic_uint flags, peers;
+  atomic_int cache_config;
+  atomic_size_t limits[CS_LIMITS];
+  void *_Atomic heap;
+} cs_device;
+
+cudaError_t cs_device_count(int *count);
+/* The device is described but may not be open. */
+cudaError_t cs_device_get(int index, cs_device **device);
+/* Opens it if need be. Fails with its sticky error, if it has one. */
+cudaError_t cs_device_use(cs_device *device);
+/* The calling thread's device, opened. */
+cudaError_t cs_device_current(cs_device **device);
+cudaError_t cs_device_reset(cs_device *device);
+
+/* Records an error that lasts until a reset, and returns the first such. */
+cudaError_t cs_device_fail(cs_device *device, cudaError_t error);
+/* As cs_cl, for a call that waits: its failure means that a kernel has faulted. */
+cudaError_t cs_device_waited(cs_device *device, cl_int code, const char *call);
+
+extern _Thread_local int cs_current_device;
+
+cudaError_t cs_capabilities_read(cs_device *device);
+void cs_capabilities_use_handles(cs_capabilities *can);
+void cs_device_properties(const cs_device *device, cudaDeviceProp *properties);
+
+#endif

@@ -1,0 +1,42 @@
+/* What the library says on stderr, and how the driver's error codes become CUDA's. */
+#ifndef CUDASHIM_CORE_LOG_H
+#define CUDASHIM_CORE_LOG_H
+
+#include <CL/cl.h>
+#include <cuda_runtime_shim.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define CS_PRINTF(at) __attribute__((format(printf, at, (at) + 1)))
+#define CS_COUNT(array) (sizeof(array) / sizeof *(array))
+
+typedef enum { CS_LOG_OFF, CS_LOG_ERRORS, CS_LOG_CALLS } cs_log_level;
+
+/* Whether CUDASHIM_LOG asks for this level. */
+bool cs_logging(cs_log_level level);
+CS_PRINTF(2) void cs_log(cs_log_level level, const char *format, ...);
+
+/* Always printed: for failures that an error code alone would leave a mystery. */
+CS_PRINTF(1) void cs_say(const char *format, ...);
+
+/* `call` names the OpenCL function that returned `code`. */
+cudaError_t cs_cl_failure(cl_int code, const char *call);
+
+static inline cudaError_t cs_cl(cl_int code, const char *call) {
+  if (code == CL_SUCCESS)
+    return cudaSuccess;
+  cudaError_t error = cs_cl_failure(code, call);
+  return error ? error : cudaErrorUnknown;
+}
+
+/* Logs why, and returns the error. */
+static inline cudaError_t cs_refuse(cudaError_t error, const char *why) {
+  cs_log(CS_LOG_ERRORS, "%s", why);
+  return error;
+}
+
+/* The monotonic clock, in nanoseconds. */
+uint64_t cs_now(void);
+
+#endif

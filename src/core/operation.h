@@ -1,0 +1,55 @@
+/* An operation is one piece of work. It is run in a stream at once, or kept in a graph's node. */
+#ifndef CUDASHIM_CORE_OPERATION_H
+#define CUDASHIM_CORE_OPERATION_H
+
+#include "copy.h"
+#include "event.h"
+#include "kernel.h"
+
+typedef struct CUgraph_st cs_graph;
+
+/* Memory that a graph allocates. It is set aside when the node is made, so that its address is
+ * known, and lasts while any node names it or a launch has left it allocated. */
+typedef struct cs_graph_memory {
+  atomic_int holds;
+  atomic_bool allocated;
+  cs_device *device;
+  unsigned resets; /* the device's count when it was made */
+  cs_allocation *allocation;
+  cudaMemAllocNodeParams parameters;
+} cs_graph_memory;
+
+typedef struct {
+  cudaGraphNodeType type;
+  union {
+    cs_launch launch;
+    struct {
+      cs_copy copy;
+      cudaMemcpy3DParms copy_parameters; /* if that is how it was given */
+    };
+    struct {
+      cs_fill fill;
+      unsigned fill_element;
+    };
+    cudaHostNodeParams host;
+    cs_graph *child;
+    cs_event *event;
+    cs_graph_memory *memory;
+  };
+} cs_operation;
+
+/* Runs the operation in the stream that `handle` names, or captures it. */
+cudaError_t cs_submit(cudaStream_t handle, const cs_operation *operation, cs_timing timing);
+cudaError_t cs_operation_run(cs_stream *stream, const cs_operation *operation, cs_timing timing);
+cudaError_t cs_operation_check(const cs_operation *operation, const cs_device *device);
+
+/* A copy that owns its arguments and its child graph. */
+cudaError_t cs_operation_keep(cs_operation *kept, const cs_operation *operation);
+void cs_operation_drop(cs_operation *kept);
+
+/* The caller has one hold. */
+cudaError_t cs_graph_memory_create(cs_device *device, size_t size, cs_graph_memory **memory);
+void cs_graph_memory_release(cs_graph_memory *memory);
+cudaError_t cs_graph_memory_free(cs_graph_memory *memory);
+
+#endif
