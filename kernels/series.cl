@@ -31,6 +31,7 @@
 #define CS_ROUNDERF 0x1.8p23f
 #define CS_ROUNDER 0x1.8p52
 
+/* PoCL's built-ins are macros, so a name is pasted at once and never passed on. */
 #define CS_BUILT_IN(topic, name, T, f)                                                             \
   CS_MATH T cs_##topic##_##name##f(T x) { return name(x); }
 
@@ -39,11 +40,13 @@
 #define CS_WIDENED(topic, name)                                                                    \
   CS_MATH float cs_##topic##_##name##f(float x) { return (float)name((double)x); }
 #else
-#define CS_WIDENED(topic, name) CS_BUILT_IN(topic, name, float, f)
+#define CS_WIDENED(topic, name)                                                                    \
+  CS_MATH float cs_##topic##_##name##f(float x) { return name(x); }
 #endif
 
 #if CS_FP64
-#define CS_DOUBLE_BUILT_IN(topic, name) CS_BUILT_IN(topic, name, double, )
+#define CS_DOUBLE_BUILT_IN(topic, name)                                                            \
+  CS_MATH double cs_##topic##_##name(double x) { return name(x); }
 #else
 #define CS_DOUBLE_BUILT_IN(topic, name)
 #endif
