@@ -25,6 +25,7 @@
 #ifdef __CUDA__
 #include <cudashim/device/atomics.h>
 #include <cudashim/device/intrinsics.h>
+#include <cudashim/device/launch.h>
 #include <cudashim/device/math.h>
 #include <cudashim/device/memory.h>
 #include <cudashim/device/texture.h>
