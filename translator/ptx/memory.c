@@ -32,10 +32,10 @@ LLVMValueRef ptx_address(ptx_state *s, int index, bool shared) {
   return LLVMBuildGEP2(s->builder, ptx_int(s, 8), base, &offset, 1, "");
 }
 
-/* LLVM 19's C interface cannot name a scope, but NVIDIA's intrinsics do. */
+/* `scope` is a position in the list of take_scope. */
 static void fence_in(ptx_state *s, int scope) {
-  static const char *const names[] = {"cta", "gl", "gl", "gl", "sys"};
-  ptx_call(s, format("llvm.nvvm.membar.%s", names[scope]), NULL, NULL);
+  static const char *const names[] = {"block", "device", "device", "device", "system"};
+  ptx_call(s, format("__cs_fence_%s", names[scope]), NULL, NULL);
 }
 
 static int take_scope(ptx_state *s) {
