@@ -136,8 +136,7 @@ int check_command(list words) {
   ADD(&argv, "oclgrind", "--data-races", "--max-errors", "10000", "--global-mem-size", "4294967295",
       "--local-mem-size", "49152", "--log", log, program);
   add_words(&argv, words.items + 1);
-  /* The runtime then gives each allocation a buffer of its exact size. */
-  setenv("CUDASHIM_CHECK", "1", 1);
+  unsetenv("CUDASHIM_DEVICE");
   unsetenv("CUDA_VISIBLE_DEVICES");
   int status = finish_process(start_process((process){.argv = argv}));
 

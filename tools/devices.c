@@ -1,8 +1,9 @@
-/* `cudashim devices`: each device as programs will number it, with what the runtime decided. */
+/* `cudashim devices`: every device, with what the runtime decided for it. */
 #include "tool.h"
 
 #include <cuda_runtime_shim.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 static bool describe(int device) {
   struct cudaDeviceProp properties;
@@ -15,7 +16,7 @@ static bool describe(int device) {
     if (!error && !name)
       return true;
     if (!error)
-      printf("  %-24s %s\n", name, value);
+      printf("  %-26s %s\n", name, value);
   }
   report("error", "device %d cannot be opened: %s", device, RUNTIME(cudaGetErrorString)(error));
   return false;
@@ -23,6 +24,9 @@ static bool describe(int device) {
 
 int devices_command(list words) {
   (void)words;
+  bool chosen = getenv("CUDASHIM_DEVICE") || getenv("CUDA_VISIBLE_DEVICES");
+  if (!chosen)
+    setenv("CUDASHIM_DEVICE", "all", 1);
   int count = 0;
   cudaError_t error = RUNTIME(cudaGetDeviceCount)(&count);
   if (error)
@@ -30,5 +34,8 @@ int devices_command(list words) {
   bool all_open = true;
   for (int device = 0; device < count; device++)
     all_open &= describe(device);
+  if (count > 1 && !chosen)
+    puts("\nA program gets the best of these, and others like it. CUDASHIM_DEVICE=N gives it "
+         "device N instead.");
   return !all_open;
 }

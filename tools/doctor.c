@@ -121,7 +121,7 @@ static void check_nvidia(const char *platforms) {
             "NVIDIA_DRIVER_CAPABILITIES.");
 }
 
-/* Returns how many devices programs will see. */
+/* Returns how many devices there are. */
 static int check_devices(void) {
   void *loader = dlopen("libOpenCL.so.1", RTLD_LAZY);
   if (!loader || !LOADER(clGetPlatformIDs)) {
@@ -138,13 +138,17 @@ static int check_devices(void) {
     problem(text("the runtime does not load: %s", reason), "Install cudashim again.");
     return 0;
   }
+  const char *filter = getenv("CUDASHIM_DEVICE")        ? "CUDASHIM_DEVICE"
+                       : getenv("CUDA_VISIBLE_DEVICES") ? "CUDA_VISIBLE_DEVICES"
+                                                        : NULL;
+  if (!filter)
+    setenv("CUDASHIM_DEVICE", "all", 1);
   int count = 0;
   if (RUNTIME(cudaGetDeviceCount)(&count) == cudaSuccess && count)
     return count;
-  const char *visible = getenv("CUDA_VISIBLE_DEVICES");
   problem("there is no OpenCL device to use",
-          visible ? text("CUDA_VISIBLE_DEVICES=%s may hide them all. Unset it.", quoted(visible))
-                  : "Install your GPU's OpenCL driver, or Debian's pocl-opencl-icd for the CPU.");
+          filter ? text("%s may hide them all. Unset it.", filter)
+                 : "Install your GPU's OpenCL driver, or Debian's pocl-opencl-icd for the CPU.");
   return 0;
 }
 
@@ -168,7 +172,7 @@ static void check_kernel(int devices) {
     if (status)
       problem(
           text("its kernel fails on device %d, %s:", device, properties.name),
-          text("%s\nUpdate that driver, or hide the device with CUDA_VISIBLE_DEVICES.", output));
+          text("%s\nUpdate that driver, or choose another device with CUDASHIM_DEVICE.", output));
     else
       ok(text("its kernel gives the right answer on device %d, %s", device, properties.name));
   }

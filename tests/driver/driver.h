@@ -6,11 +6,20 @@
 
 #include <unistd.h>
 
-static inline void enter_new_folder(void) { ck_assert_int_eq(chdir(temp_folder()), 0); }
+static const char *repository;
+
+static inline void enter_new_folder(void) {
+  repository = source_path("");
+  ck_assert_int_eq(chdir(temp_folder()), 0);
+}
+
+static inline const char *in_repository(const char *name) {
+  return format("%s/%s", repository, name);
+}
 
 #define COMPILER build_path("bin/cudashim-cc")
 #define CC(...) RUN(COMPILER, __VA_ARGS__)
-#define FIXTURE(name) source_path("tests/driver/fixtures/" name)
+#define FIXTURE(name) in_repository("tests/driver/fixtures/" name)
 
 static inline void expect_refusal(outcome result, const char *reason) {
   ck_assert_msg(result.status == 1, "status %d, for \"%s\":\n%.3000s", result.status, reason,

@@ -39,7 +39,7 @@ START_TEST(device_code_links_across_files) {
 END_TEST
 
 START_TEST(two_mpi_ranks_exchange_halos) {
-  expect_success(CC("-ccbin", "mpicxx", source_path("samples/mpi/halo_exchange.cu")));
+  expect_success(CC("-ccbin", "mpicxx", in_repository("samples/mpi/halo_exchange.cu")));
   outcome result =
       RUN("mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "--mca", "pml",
           "ob1", "--mca", "btl", "self,vader", "--mca", "btl_vader_single_copy_mechanism", "none",

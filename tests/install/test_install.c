@@ -7,8 +7,8 @@
 
 /* The build tree is named as the outer make knows it, so that it is seen to be up to date. */
 static outcome make_here(const char *target, const char *first, const char *second) {
-  return expect_success(
-      RUN("make", "-C", source_path("."), format("BUILD=%s", BUILD_FOLDER), target, first, second));
+  return expect_success(RUN("make", "-C", in_repository("."), format("BUILD=%s", BUILD_FOLDER),
+                            target, first, second));
 }
 
 static char *install_and_move(void) {
@@ -27,7 +27,7 @@ static void expect_our_runtime(const char *program, const char *tree) {
 
 START_TEST(a_makefile_builds) {
   const char *tree = install_and_move();
-  expect_success(RUN("cp", "-R", source_path("tests/projects/multi_file/."), "."));
+  expect_success(RUN("cp", "-R", in_repository("tests/projects/multi_file/."), "."));
   expect_success(RUN("make", format("NVCC=%s/bin/cudashim-cc", tree)));
   expect_our_runtime("./multi_file", tree);
 }
@@ -36,8 +36,8 @@ END_TEST
 /* Only the first step runs under `cudashim exec`. */
 static const char *build_with_cmake(const char *project) {
   const char *tree = install_and_move();
-  expect_success(
-      RUN(format("%s/bin/cudashim", tree), "exec", "cmake", "-S", source_path(project), "-B", "b"));
+  expect_success(RUN(format("%s/bin/cudashim", tree), "exec", "cmake", "-S", in_repository(project),
+                     "-B", "b"));
   expect_success(RUN("cmake", "--build", "b"));
   return tree;
 }
@@ -59,7 +59,7 @@ START_TEST(pkg_config_and_uninstall) {
   const char *tree = install_and_move();
   const char *script = "cc \"$0\" $(pkg-config --cflags --libs cudashim) -Wl,-rpath,\"$1/lib\"";
   expect_success(run_command(
-      (command){.argv = LIST("sh", "-c", script, source_path("samples/device_query.c"), tree),
+      (command){.argv = LIST("sh", "-c", script, in_repository("samples/device_query.c"), tree),
                 .env = LIST(format("PKG_CONFIG_PATH=%s/lib/pkgconfig", tree))}));
   expect_our_runtime("./a.out", tree);
 
@@ -76,7 +76,7 @@ START_TEST(pkg_config_and_uninstall) {
 END_TEST
 
 static void expect_sample_to_run(const char *tree) {
-  expect_success(RUN(format("%s/bin/cudashim-cc", tree), source_path("samples/vector_add.cu")));
+  expect_success(RUN(format("%s/bin/cudashim-cc", tree), in_repository("samples/vector_add.cu")));
   expect_our_runtime("./a.out", tree);
 }
 
@@ -101,7 +101,7 @@ END_TEST
 START_TEST(a_clone_installs) {
   const char *origin = temp_folder(), *tree = format("%s/prefix", temp_folder());
   const char *git = format("--git-dir=%s", origin),
-             *work = format("--work-tree=%s", source_path(""));
+             *work = format("--work-tree=%s", in_repository(""));
   expect_success(RUN("git", "init", "--quiet", "--bare", origin));
   expect_success(RUN("git", git, work, "add", "--all"));
   expect_success(RUN("git", git, work, "-c", "user.name=test", "-c", "user.email=test@invalid",

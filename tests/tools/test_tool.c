@@ -57,10 +57,10 @@ END_TEST
 /* An empty library stands for NVIDIA's, and an empty folder for the drivers' registry. */
 START_TEST(doctor_says_how_to_mend) {
   expect_success(RUN("cc", "-shared", "-x", "c", "/dev/null", "-o", "libnvidia-opencl.so.1"));
-  outcome result =
-      tool_with(LIST("LD_LIBRARY_PATH=.", format("OCL_ICD_VENDORS=%s", temp_folder()),
-                     "OCL_ICD_FILENAMES", "CUDA_VISIBLE_DEVICES", "CUDASHIM_CLANG=./absent"),
-                "doctor");
+  outcome result = tool_with(LIST("LD_LIBRARY_PATH=.", format("OCL_ICD_VENDORS=%s", temp_folder()),
+                                  "OCL_ICD_FILENAMES", "CUDASHIM_DEVICE", "CUDA_VISIBLE_DEVICES",
+                                  "CUDASHIM_CLANG=./absent"),
+                             "doctor");
   ck_assert_int_eq(result.status, 1);
   ck_assert_contains(result.out, "./absent does not run");
   ck_assert_contains(result.out, "echo libnvidia-opencl.so.1 >/etc/OpenCL/vendors/nvidia.icd");
@@ -91,7 +91,7 @@ START_TEST(scan_finds_what_is_not_supported) {
       "tree/a b.cu:9: cudaIpcGetMemHandle is not supported, and returns an error (The runtime "
       "API)\n"
       "tree/a b.cu:10: the PTX instruction wgmma.fence.sync.aligned is not supported\n");
-  ck_assert_str_eq(expect_success(RUN(TOOL, "scan", source_path("samples"))).out, "");
+  ck_assert_str_eq(expect_success(RUN(TOOL, "scan", in_repository("samples"))).out, "");
   ck_assert_int_eq(RUN(TOOL, "scan", "absent").status, 2);
 }
 END_TEST

@@ -51,8 +51,7 @@ static list clang_command(const request *job, const char *source, bool device_si
   list argv = {0};
   ADD(&argv, clang, device_side ? "--cuda-device-only" : "--cuda-host-only");
   add_list(&argv, split(language_flags, " "));
-  /* By its path, because -include looks in the current folder first. */
-  ADD(&argv, "-include", toolkit_path("include/cudashim/prelude.h"));
+  ADD(&argv, "-include", "cudashim/prelude.h");
   ADD(&argv, text("-std=%s", standard_of(job)),
       text("-D__CUDA_ARCH_LIST__=%s", architecture_of(job)));
   const struct {
@@ -118,6 +117,15 @@ list translator_command(const request *job, unsigned math, const char *module, c
   return argv;
 }
 
+static void suggest_package(const char *messages) {
+  static const char *const packages[][2] = {{"error: 'thrust/", "libthrust-dev"},
+                                            {"error: 'cub/", "libcub-dev"},
+                                            {"error: 'cuda/", "libcu++-dev"}};
+  for (size_t i = 0; i < COUNT(packages); i++)
+    if (strstr(without_colours(messages), packages[i][0]))
+      report("note", "such headers come from Debian's %s", packages[i][1]);
+}
+
 /* False if clang failed, but the source has been repaired and deserves another try. */
 static bool finish_clang(pid_t child, const char *messages_path) {
   static int rounds;
@@ -127,6 +135,7 @@ static bool finish_clang(pid_t child, const char *messages_path) {
     return false;
   rounds = 0;
   fputs(messages, stderr);
+  suggest_package(messages);
   require_success(clang_program(), status);
   return true;
 }

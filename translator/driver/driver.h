@@ -95,6 +95,7 @@ list translator_command(const request *job, unsigned math, const char *module, c
 /* repair.c. True if clang's messages led to an edit, so that another run may succeed. */
 bool repair_sources(const char *messages);
 void add_repaired_sources(list *argv);
+const char *without_colours(const char *messages);
 
 /* units.c: the device code that separate compilation leaves in objects. */
 typedef struct unit {

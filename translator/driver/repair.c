@@ -302,7 +302,7 @@ static bool apply_edits(source_file *file) {
   return true;
 }
 
-static const char *without_colours(const char *messages) {
+const char *without_colours(const char *messages) {
   char *plain = allocate(strlen(messages) + 1), *end = plain;
   for (const char *at = messages; *at; at++) {
     if (*at == '\033' && strchr(at, 'm'))

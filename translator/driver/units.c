@@ -37,6 +37,8 @@ static uint64_t checksum_of(const char *record, size_t bitcode_size) {
 
 /* One file may be compiled twice, with different macros, into one program. */
 uint64_t unit_id(const request *job, const char *source) {
+  if (job->dry_run)
+    return 0;
   char path[PATH_MAX];
   list facts = {0};
   ADD(&facts, realpath(source, path) ? path : source, job->output ? job->output : "");
