@@ -106,9 +106,10 @@ static void sort_flags(const request *job, list *host, list *device) {
     add_list(host, flag);
     if (shapes_source(name))
       add_list(device, flag);
-    /* clang keeps OpenMP from the device side, but both must see the same declarations. */
+    /* clang keeps OpenMP from the device side, but both must see the same declarations. With a
+     * later version, omp.h would need pragmas that this side ignores. */
     if (equal(name, "-fopenmp"))
-      ADD(device, "-D_OPENMP=202011");
+      ADD(device, "-D_OPENMP=201511");
   }
 }
 
