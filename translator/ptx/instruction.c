@@ -19,10 +19,10 @@ static const ptx_type types[] = {
     {"tf32", PTX_BITS, 32},    {"bf16x2", PTX_BFLOAT, 32}, {"pred", PTX_PREDICATE, 1},
 };
 
-static const ptx_row *const families[] = {
+const ptx_row *const ptx_families[] = {
     ptx_integer_rows, ptx_bit_rows,     ptx_compare_rows, ptx_float_rows,
     ptx_move_rows,    ptx_convert_rows, ptx_memory_rows,  ptx_warp_rows,
-    ptx_control_rows, ptx_video_rows,   ptx_half_rows,
+    ptx_control_rows, ptx_video_rows,   ptx_half_rows,    NULL,
 };
 
 /* Only a statement's first error is reported: the others mostly follow from it. */
@@ -110,8 +110,8 @@ static const ptx_row *find_row(ptx_state *s) {
   s->taken = type ? 1u << at : 0;
 
   bool known = false;
-  for (size_t f = 0; f < COUNT_OF(families); f++)
-    for (const ptx_row *row = families[f]; row->name; row++) {
+  for (size_t f = 0; ptx_families[f]; f++)
+    for (const ptx_row *row = ptx_families[f]; row->name; row++) {
       if (!ptx_text_is(statement->name, row->name))
         continue;
       if (type ? ptx_find_word(row->types, statement->modifiers[at]) >= 0 : !*row->types)

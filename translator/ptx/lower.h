@@ -70,6 +70,8 @@ typedef struct {
 extern const ptx_row ptx_integer_rows[], ptx_bit_rows[], ptx_compare_rows[], ptx_float_rows[],
     ptx_move_rows[], ptx_convert_rows[], ptx_memory_rows[], ptx_warp_rows[], ptx_control_rows[],
     ptx_half_rows[], ptx_video_rows[];
+/* Ends with null. */
+extern const ptx_row *const ptx_families[];
 
 /* instruction.c */
 
@@ -114,6 +116,15 @@ void ptx_write(ptx_state *s, ptx_type type, LLVMValueRef value);
 void ptx_write_pair(ptx_state *s, ptx_type type, LLVMValueRef value, LLVMValueRef predicate);
 
 /* special.c */
+
+typedef struct {
+  const char *name;
+  LLVMValueRef (*read)(ptx_state *, int argument);
+  int argument; /* for a register with .x, .y and .z, the axis is added to it */
+  bool has_axes;
+} ptx_special;
+/* Ends with an empty row. */
+extern const ptx_special ptx_specials[];
 
 /* Null if there is no such special register. */
 LLVMValueRef ptx_special_register(ptx_state *s, const ptx_term *term);

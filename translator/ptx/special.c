@@ -4,9 +4,12 @@
 
 LLVMValueRef ptx_lane(ptx_state *s) { return ptx_call_pure(s, "__cs_lane", ptx_int(s, 32), NULL); }
 
-static LLVMValueRef geometry(ptx_state *s, const char *name, char axis) {
-  return ptx_call_pure(s, format("llvm.nvvm.read.ptx.sreg.%s.%c", name, axis), ptx_int(s, 32),
-                       NULL);
+enum { THREAD = 0, BLOCK_SIZE = 3, BLOCK = 6, GRID_SIZE = 9 };
+
+static LLVMValueRef geometry(ptx_state *s, int which) {
+  static const char *const names[] = {"tid", "ntid", "ctaid", "nctaid"};
+  const char *name = format("llvm.nvvm.read.ptx.sreg.%s.%c", names[which / 3], "xyz"[which % 3]);
+  return ptx_call_pure(s, name, ptx_int(s, 32), NULL);
 }
 
 static LLVMValueRef lane_id(ptx_state *s, int unused) {
@@ -16,10 +19,11 @@ static LLVMValueRef lane_id(ptx_state *s, int unused) {
 
 static LLVMValueRef warp_id(ptx_state *s, int unused) {
   (void)unused;
-  LLVMValueRef rank = geometry(s, "tid", 'z');
-  for (const char *axis = "yx"; *axis; axis++)
-    rank = ptx_op(s, LLVMAdd, ptx_op(s, LLVMMul, rank, geometry(s, "ntid", *axis)),
-                  geometry(s, "tid", *axis));
+  LLVMValueRef rank = geometry(s, THREAD + 2);
+  for (int axis = 1; axis >= 0; axis--) {
+    rank = ptx_op(s, LLVMMul, rank, geometry(s, BLOCK_SIZE + axis));
+    rank = ptx_op(s, LLVMAdd, rank, geometry(s, THREAD + axis));
+  }
   return ptx_op_number(s, LLVMLShr, rank, 5);
 }
 
@@ -42,36 +46,35 @@ static LLVMValueRef dynamic_shared(ptx_state *s, int unused) {
   return ptx_call_pure(s, "__cs_dynamic_shared_bytes", ptx_int(s, 32), NULL);
 }
 
-static const struct {
-  const char *name;
-  LLVMValueRef (*read)(ptx_state *, int);
-  int argument;
-} specials[] = {
-    {"%laneid", lane_id, 0},
-    {"%warpid", warp_id, 0},
-    {"%nwarpid", constant, 64},
-    {"%smid", constant, 0},
-    {"%nsmid", constant, 1},
-    {"%lanemask_eq", lanes_from, 1},
-    {"%lanemask_ge", lanes_from, -1},
-    {"%lanemask_gt", lanes_from, -2},
-    {"%lanemask_lt", lanes_before, -1},
-    {"%lanemask_le", lanes_before, -2},
-    {"%clock", clock_from, 0},
-    {"%clock_hi", clock_from, 32},
-    {"%clock64", clock_from, 0},
-    {"%globaltimer", clock_from, 0},
-    {"%globaltimer_lo", clock_from, 0},
-    {"%globaltimer_hi", clock_from, 32},
-    {"%dynamic_smem_size", dynamic_shared, 0},
+const ptx_special ptx_specials[] = {
+    {"%tid", geometry, THREAD, true},
+    {"%ntid", geometry, BLOCK_SIZE, true},
+    {"%ctaid", geometry, BLOCK, true},
+    {"%nctaid", geometry, GRID_SIZE, true},
+    {"%laneid", lane_id, 0, false},
+    {"%warpid", warp_id, 0, false},
+    {"%nwarpid", constant, 64, false},
+    {"%smid", constant, 0, false},
+    {"%nsmid", constant, 1, false},
+    {"%lanemask_eq", lanes_from, 1, false},
+    {"%lanemask_ge", lanes_from, -1, false},
+    {"%lanemask_gt", lanes_from, -2, false},
+    {"%lanemask_lt", lanes_before, -1, false},
+    {"%lanemask_le", lanes_before, -2, false},
+    {"%clock", clock_from, 0, false},
+    {"%clock_hi", clock_from, 32, false},
+    {"%clock64", clock_from, 0, false},
+    {"%globaltimer", clock_from, 0, false},
+    {"%globaltimer_lo", clock_from, 0, false},
+    {"%globaltimer_hi", clock_from, 32, false},
+    {"%dynamic_smem_size", dynamic_shared, 0, false},
+    {0},
 };
 
 LLVMValueRef ptx_special_register(ptx_state *s, const ptx_term *term) {
-  if (ptx_find_word("%tid %ntid %ctaid %nctaid", term->name) >= 0 &&
-      ptx_find_word("x y z", term->selector) >= 0)
-    return geometry(s, format("%.*s", PTX_TEXT(term->name)) + 1, *term->selector.start);
-  for (size_t i = 0; i < COUNT_OF(specials) && !term->selector.length; i++)
-    if (ptx_text_is(term->name, specials[i].name))
-      return specials[i].read(s, specials[i].argument);
+  int axis = term->selector.length ? ptx_find_word("x y z", term->selector) : 0;
+  for (const ptx_special *special = ptx_specials; special->name && axis >= 0; special++)
+    if (ptx_text_is(term->name, special->name) && special->has_axes == (term->selector.length > 0))
+      return special->read(s, special->argument + axis);
   return NULL;
 }
