@@ -1,0 +1,49 @@
+# cuBLAS, cuRAND and cuFFT: build/lib/libcudashim_{blas,rand,fft}.so. Their names differ from
+# NVIDIA's, so that neither can be loaded in place of the other. One whose package is missing is left
+# out.
+has_header = $(shell $(CC) $(CPPFLAGS) -DVKFFT_BACKEND=3 -M -include $(1) -x c /dev/null \
+  >/dev/null 2>&1 && echo yes)
+LIB_PARTS := rand $(if $(call has_header,clblast_c.h),blas) $(if $(call has_header,vkFFT.h),fft)
+OPTIONAL_LIBRARIES := $(LIB_PARTS:%=$(BUILD)/lib/libcudashim_%.so) \
+  $(if $(filter blas,$(LIB_PARTS)),$(BUILD)/lib/libcudashim_blasLt.so)
+
+# Each library's OpenCL C, in the order in which it is joined.
+TEXT_rand := include/cudashim/random/engines.h src/libs/rand/lanes.h src/libs/rand/fill.cl
+TEXT_blas := $(addprefix src/libs/blas/,view.h elements.cl kernels.cl reduce.cl)
+TEXT_fft := src/libs/fft/layout.h src/libs/fft/rearrange.cl
+LINK_blas := -lclblast
+LINK_fft := -lOpenCL
+
+.PHONY: libs
+all: libs
+libs: $(OPTIONAL_LIBRARIES)
+	$(if $(filter blas,$(LIB_PARTS)),,@echo 'cuBLAS is left out: it needs the package libclblast-dev')
+	$(if $(filter fft,$(LIB_PARTS)),,@echo 'cuFFT is left out: it needs the package libvkfft-dev')
+
+$(BUILD)/obj/src/libs/%.o: private PART_CPPFLAGS := -fvisibility=hidden
+# VkFFT's header is 30,000 lines that only print text, and takes a minute to optimise.
+$(BUILD)/obj/src/libs/fft/vkfft.o: private override CFLAGS += -O0
+
+define library_rules
+$(BUILD)/obj/src/libs/$(1)/text.c: $(TEXT_$(1)) scripts/embed
+	@mkdir -p $$(@D)
+	scripts/embed $(TEXT_$(1)) >$$@
+
+$(BUILD)/obj/src/libs/$(1)/text.o: $(BUILD)/obj/src/libs/$(1)/text.c
+	$$(COMPILE) -c $$< -o $$@
+
+$(BUILD)/lib/libcudashim_$(1).so.0: $(BUILD)/obj/src/libs/$(1)/text.o \
+    $(call objects,$(wildcard src/libs/$(1)/*.c src/libs/common/*.c)) | $(BUILD)/lib/libcudashim.so
+	$$(CC) -shared -pthread $$(LDFLAGS) -Wl,-soname,$$(@F),-rpath,'$$$$ORIGIN',-Bsymbolic,--no-undefined \
+	  $$^ -L$(BUILD)/lib -lcudashim $(LINK_$(1)) -lm -o $$@
+
+$(BUILD)/lib/libcudashim_$(1).so: $(BUILD)/lib/libcudashim_$(1).so.0
+	ln -sf $$(<F) $$@
+endef
+$(foreach library,$(LIB_PARTS),$(eval $(call library_rules,$(library))))
+
+$(BUILD)/lib/libcudashim_blasLt.so: $(BUILD)/lib/libcudashim_blas.so.0
+	ln -sf $(<F) $@
+
+samples/cublas_solve_FLAGS := -lcublas
+SKIP_SAMPLES += $(if $(filter blas,$(LIB_PARTS)),,cublas_solve)

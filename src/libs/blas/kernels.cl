@@ -1,0 +1,128 @@
+/* The kernels for everything but large matrix products. All take the same arguments. As BLAS
+ * requires, an operand whose factor is zero is not read, so that it may hold NaNs. */
+#define OPERANDS                                                                                   \
+  cs_job job, __global void *a, __global void *b, __global void *c,                                \
+      __global const void *alpha_data, __global const void *beta_data
+
+#define FOR_EACH(index, count, axis)                                                               \
+  for (long index = get_global_id(axis); index < (count); index += get_global_size(axis))
+
+CS_FUNCTION number activate(int mode, number z) {
+  const real x = parts(z).x;
+  if (mode == CS_RELU)
+    return from_parts(x < 0 ? 0 : x, 0);
+  if (mode == CS_GELU)
+    return from_parts(x / (1 + exp(-1.5957691f * (x + 0.044715f * x * x * x))), 0);
+  return z;
+}
+
+/* C = alpha A + beta B, element by element, or one of the variations on it. */
+__kernel void combine(OPERANDS) {
+  const number alpha = scalar(job.alpha, alpha_data), beta = scalar(job.beta, beta_data);
+  FOR_EACH(batch, job.batches, 2) FOR_EACH(j, job.n, 1) FOR_EACH(i, job.m, 0) {
+    if (!is_stored(&job.c, i, j))
+      continue;
+    const bool first = !is_zero(alpha) || job.mode == CS_SCALE;
+    number z = first ? scaled(alpha, get(&job.a, a, i, j, batch)) : from_parts(0, 0);
+    if (job.mode == CS_PRODUCT)
+      z = times(z, get(&job.b, b, i, j, batch));
+    else if (!is_zero(beta))
+      z += scaled(beta, get(&job.b, b, i, j, batch));
+    put(&job.c, c, i, j, batch, activate(job.mode, z));
+  }
+}
+
+CS_FUNCTION void accumulate(const cs_view *v, __global void *c, long i, long j, long batch,
+                            number term, number beta) {
+  put(v, c, i, j, batch, is_zero(beta) ? term : term + scaled(beta, get(v, c, i, j, batch)));
+}
+
+/* C = alpha A B + beta C, with a work-item for each element. */
+__kernel void multiply(OPERANDS) {
+  const number alpha = scalar(job.alpha, alpha_data), beta = scalar(job.beta, beta_data);
+  const int depth = is_zero(alpha) ? 0 : job.k;
+  FOR_EACH(batch, job.batches, 2) FOR_EACH(j, job.n, 1) FOR_EACH(i, job.m, 0) {
+    if (!is_stored(&job.c, i, j))
+      continue;
+    number sum = from_parts(0, 0);
+    for (int k = 0; k < depth; k++)
+      sum += times(get(&job.a, a, i, k, batch), get(&job.b, b, k, j, batch));
+    accumulate(&job.c, c, i, j, batch, scaled(alpha, sum), beta);
+  }
+}
+
+/* The same for one column. Several work-items share a row, and neighbours read neighbours. */
+__kernel void multiply_vector(OPERANDS) {
+  __local number sums[CS_THREADS];
+  const number alpha = scalar(job.alpha, alpha_data), beta = scalar(job.beta, beta_data);
+  const bool by_rows = job.mode == CS_ROWS_ADJACENT;
+  const int me = get_local_id(0), rows = by_rows ? CS_ADJACENT_ROWS : CS_DISTANT_ROWS,
+            shares = CS_THREADS / rows;
+  const int row = by_rows ? me % rows : me / shares, share = by_rows ? me / rows : me % shares;
+  const long i = (long)get_group_id(0) * rows + row;
+
+  const bool mirrored = job.a.flags & CS_MIRRORED;
+  const long diagonal = i + job.a.first_row - job.a.first_column;
+  const long reach = max(job.a.below, job.a.above);
+  const long first = max(diagonal - (mirrored ? reach : job.a.below), 0L);
+  long end = min(diagonal + (mirrored ? reach : job.a.above) + 1, (long)job.k);
+  if (i >= job.m || is_zero(alpha))
+    end = 0;
+
+  for (long batch = get_group_id(2); batch < job.batches; batch += get_num_groups(2)) {
+    number sum = from_parts(0, 0);
+    for (long k = first + share; k < end; k += shares)
+      sum += times(get(&job.a, a, i, k, batch), get(&job.b, b, k, 0, batch));
+    sums[share * rows + row] = sum;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (share == 0 && i < job.m) {
+      for (int other = 1; other < shares; other++)
+        sum += sums[other * rows + row];
+      accumulate(&job.c, c, i, 0, batch, scaled(alpha, sum), beta);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+}
+
+/* Replaces C by the solution of A X = C, for a triangle of order up to CS_SOLVE_ORDER. A work-group
+ * takes a column, and each work-item keeps one unknown. */
+__kernel void solve(OPERANDS) {
+  __local number known[CS_SOLVE_ORDER];
+  const int me = get_local_id(0), i = job.mode == CS_FORWARD ? me : job.m - 1 - me;
+  const long column = get_group_id(0);
+  number x = me < job.m ? get(&job.c, c, i, column, 0) : from_parts(0, 0);
+  for (int step = 0; step < job.m; step++) {
+    if (me == step) {
+      if (!(job.a.flags & CS_UNIT))
+        x = over(x, get(&job.a, a, i, i, 0));
+      known[me] = x;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const int j = job.mode == CS_FORWARD ? step : job.m - 1 - step;
+    if (me > step && me < job.m && is_stored(&job.a, i, j))
+      x -= times(get(&job.a, a, i, j, 0), known[step]);
+  }
+  if (me < job.m)
+    put(&job.c, c, i, column, 0, x);
+}
+
+/* Replaces the vectors A and C by a 2 x 2 matrix's product with them. For a modified Givens
+ * rotation, B is BLAS's five parameters. */
+__kernel void rotate_pairs(OPERANDS) {
+  const number cosine = scalar(job.alpha, alpha_data), sine = scalar(job.beta, beta_data);
+  number h11 = cosine, h12 = sine, h21 = -conjugate(sine), h22 = cosine;
+  if (job.mode == CS_MODIFIED_GIVENS) {
+    const real flag = parts(get(&job.b, b, 0, 0, 0)).x;
+    if (flag == -2)
+      return;
+    h11 = flag == 0 ? from_parts(1, 0) : get(&job.b, b, 1, 0, 0);
+    h21 = flag > 0 ? from_parts(-1, 0) : get(&job.b, b, 2, 0, 0);
+    h12 = flag > 0 ? from_parts(1, 0) : get(&job.b, b, 3, 0, 0);
+    h22 = flag == 0 ? from_parts(1, 0) : get(&job.b, b, 4, 0, 0);
+  }
+  FOR_EACH(i, job.m, 0) {
+    const number x = get(&job.a, a, i, 0, 0), y = get(&job.c, c, i, 0, 0);
+    put(&job.a, a, i, 0, 0, job.mode == CS_SWAP ? y : scaled(h11, x) + scaled(h12, y));
+    put(&job.c, c, i, 0, 0, job.mode == CS_SWAP ? x : scaled(h21, x) + scaled(h22, y));
+  }
+}

@@ -1,0 +1,187 @@
+/* Scalars, checks, temporaries and launches: what every operation needs. */
+#include "task.h"
+
+#include "../common/support.h"
+
+#include <cudashim/opencl.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+static double half_value(uint16_t bits) {
+  const int exponent = bits >> 10 & 31, fraction = bits & 1023;
+  double size = exponent ? ldexp(1024 + fraction, exponent - 25) : ldexp(fraction, -24);
+  if (exponent == 31)
+    size = fraction ? NAN : INFINITY;
+  return bits >> 15 ? -size : size;
+}
+
+cs_scalar cs_host_scalar(const void *pointer, cudaDataType type) {
+  union {
+    uint16_t half;
+    int32_t integer;
+    float single[2];
+    double wide[2];
+  } value = {.wide = {0, 0}};
+  cs_scalar scalar = {.type = type, .invalid = !pointer};
+  if (pointer)
+    memcpy(&value, pointer, cs_type_size(type));
+  if (cs_real_part(type) == CUDA_R_32F)
+    scalar.re = value.single[0], scalar.im = value.single[1];
+  else if (cs_real_part(type) == CUDA_R_64F)
+    scalar.re = value.wide[0], scalar.im = value.wide[1];
+  else if (type == CUDA_R_16F)
+    scalar.re = half_value(value.half);
+  else if (type == CUDA_R_32I)
+    scalar.re = value.integer;
+  else
+    scalar.invalid = true;
+  return scalar;
+}
+
+cs_scalar cs_scalar_at(cublasHandle_t handle, const void *pointer, cudaDataType type) {
+  if (handle && handle->pointer_mode == CUBLAS_POINTER_MODE_DEVICE)
+    return (cs_scalar){.on_device = pointer, .type = type, .invalid = !pointer};
+  return cs_host_scalar(pointer, type);
+}
+
+bool cs_scalar_is(cs_scalar scalar, double value) {
+  return !scalar.on_device && scalar.re == value && scalar.im == 0;
+}
+
+cublasStatus_t cs_check(const cs_task *task) {
+  if (!task->handle)
+    return CUBLAS_STATUS_NOT_INITIALIZED;
+  if (task->a.invalid || task->b.invalid || task->c.invalid || task->alpha.invalid ||
+      task->beta.invalid || task->batches < 0)
+    return CUBLAS_STATUS_INVALID_VALUE;
+  return CUBLAS_STATUS_SUCCESS;
+}
+
+bool cs_fits(const cs_matrix *a, int batches) {
+  if (a->rows == 0 || a->columns == 0)
+    return true;
+  cl_mem buffer;
+  size_t offset, room;
+  if (cudashimGetBuffer(a->data, &buffer, &offset, &room)) {
+    cs_lib_explain("cuBLAS: the operand at %p is not device memory", a->data);
+    return false;
+  }
+  const double size = (double)cs_type_size(a->view.type);
+  const double shift = batches > 1 ? (double)a->view.batch_step * (batches - 1) : 0;
+  if (((double)a->extent + fmax(shift, 0)) * size > (double)room ||
+      -shift * size > (double)offset) {
+    cs_lib_explain("cuBLAS: the operand at %p does not fit in its allocation", a->data);
+    return false;
+  }
+  return true;
+}
+
+static cs_scalar_value value_of(cs_scalar scalar) {
+  cs_scalar_value value = {.single = {(float)scalar.re, (float)scalar.im},
+                           .type = scalar.type,
+                           .conjugated = scalar.conjugated};
+  memcpy(&value.wide_bits[0], &scalar.re, sizeof scalar.re);
+  memcpy(&value.wide_bits[1], &scalar.im, sizeof scalar.im);
+  return value;
+}
+
+static bool is_plain(const cs_matrix *a, cudaDataType working) {
+  return !a->data ||
+         (cs_is_dense(a) && !(a->view.flags & CS_CONJUGATED) && a->view.type == (int)working);
+}
+
+cublasStatus_t cs_launch(const cs_task *task, const char *kernel, cudaDataType working, int m,
+                         int n, dim3 grid, dim3 block) {
+  const cs_job job = {.a = task->a.view,
+                      .b = task->b.view,
+                      .c = task->c.view,
+                      .alpha = value_of(task->alpha),
+                      .beta = value_of(task->beta),
+                      .m = m,
+                      .n = n,
+                      .k = task->a.columns,
+                      .batches = task->batches ? task->batches : 1,
+                      .mode = task->mode};
+  const cudashimArg arguments[] = {CUDASHIM_VALUE(job),
+                                   CUDASHIM_POINTER(task->a.data),
+                                   CUDASHIM_POINTER(task->b.data),
+                                   CUDASHIM_POINTER(task->c.data),
+                                   CUDASHIM_POINTER(task->alpha.on_device),
+                                   CUDASHIM_POINTER(task->beta.on_device)};
+  char options[256];
+  snprintf(options, sizeof options,
+           "-DWIDE=%d -DCOMPLEX=%d -DPLAIN=%d -DCUDA_R_16F=%d -DCUDA_R_16BF=%d -DCUDA_R_8I=%d "
+           "-DCUDA_R_32I=%d -DCUDA_R_32F=%d -DCUDA_R_64F=%d",
+           cs_real_part(working) == CUDA_R_64F, cs_is_complex(working),
+           is_plain(&task->a, working) && is_plain(&task->b, working) &&
+               is_plain(&task->c, working),
+           CUDA_R_16F, CUDA_R_16BF, CUDA_R_8I, CUDA_R_32I, CUDA_R_32F, CUDA_R_64F);
+  return cs_lib_run((cs_lib_launch){kernel, options, grid, block, arguments, CS_COUNT(arguments),
+                                    task->handle->stream})
+             ? CUBLAS_STATUS_EXECUTION_FAILED
+             : CUBLAS_STATUS_SUCCESS;
+}
+
+cublasStatus_t cs_launch_over_c(const cs_task *task, const char *kernel) {
+  const int m = task->c.rows, n = task->c.columns;
+  const unsigned width = n == 1 ? CS_THREADS : 16;
+  const dim3 block = {width, CS_THREADS / width, 1};
+  const dim3 grid = {cs_lib_blocks(m, block.x), cs_lib_blocks(n, block.y),
+                     cs_lib_blocks(task->batches ? task->batches : 1, 1)};
+  return cs_launch(task, kernel, cs_working_type(task->c.view.type), m, n, grid, block);
+}
+
+cublasStatus_t cs_temporary(cublasHandle_t handle, cs_matrix *made, cudaDataType type, int rows,
+                            int columns, int batches) {
+  *made = cs_dense(NULL, type, rows, columns, rows);
+  made->view.batch_step = batches > 1 ? made->extent : 0;
+  size_t size;
+  if (__builtin_mul_overflow(made->extent, cs_type_size(type) * (batches > 1 ? batches : 1),
+                             &size) ||
+      cudaMallocAsync(&made->data, size, handle->stream))
+    return CUBLAS_STATUS_ALLOC_FAILED;
+  return CUBLAS_STATUS_SUCCESS;
+}
+
+cublasStatus_t cs_temporary_copy(cublasHandle_t handle, cs_matrix *made, cs_matrix source,
+                                 cudaDataType type, int batches) {
+  if (!source.view.batch_step)
+    batches = 1;
+  cublasStatus_t status = cs_temporary(handle, made, type, source.rows, source.columns, batches);
+  return status
+             ? status
+             : cs_combine((cs_task){
+                   .handle = handle, .alpha = CS_ONE, .a = source, .c = *made, .batches = batches});
+}
+
+void cs_release(cublasHandle_t handle, const cs_matrix *temporary) {
+  if (temporary->data)
+    cudaFreeAsync(temporary->data, handle->stream);
+}
+
+cublasStatus_t cs_transfer(cublasHandle_t handle, void *to, const void *from, size_t size) {
+  return cudaMemcpyAsync(to, from, size, cudaMemcpyDefault, handle->stream) ||
+                 cudaStreamSynchronize(handle->stream)
+             ? CUBLAS_STATUS_EXECUTION_FAILED
+             : CUBLAS_STATUS_SUCCESS;
+}
+
+cublasStatus_t cs_combine(cs_task task) {
+  /* An operand that is not read may be null. */
+  if (cs_scalar_is(task.alpha, 0) && task.mode != CS_SCALE)
+    task.a = (cs_matrix){0};
+  if (cs_scalar_is(task.beta, 0) && task.mode != CS_PRODUCT)
+    task.b = (cs_matrix){0};
+  cublasStatus_t status = cs_check(&task);
+  if (status || task.c.rows == 0 || task.c.columns == 0)
+    return status;
+  if (!cs_fits(&task.a, task.batches) || !cs_fits(&task.b, task.batches) ||
+      !cs_fits(&task.c, task.batches))
+    return CUBLAS_STATUS_EXECUTION_FAILED;
+  return cs_launch_over_c(&task, "combine");
+}
+
+cublasStatus_t cs_copy(cublasHandle_t handle, cs_matrix from, cs_matrix to) {
+  return cs_combine((cs_task){.handle = handle, .alpha = CS_ONE, .a = from, .c = to});
+}

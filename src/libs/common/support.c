@@ -1,0 +1,101 @@
+/* Builds and launches a library's own kernels through the hand-port API. Programs are kept until
+ * the process ends: handles come and go far more often than kernels change. */
+#include "support.h"
+
+#include "kernels/helpers.h"
+
+#include <cudashim/opencl.h>
+#include <library_types.h>
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define HASH_NONFATAL_OOM 1
+#include <uthash.h>
+
+typedef struct {
+  cudashimProgram_t program;
+  UT_hash_handle hh;
+  char options[];
+} variant;
+
+static variant *variants;
+static pthread_mutex_t variants_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static cudaError_t build(cudashimProgram_t *program, const char *options) {
+  char *source = NULL;
+  size_t size;
+  FILE *text = open_memstream(&source, &size);
+  if (!text)
+    return cudaErrorMemoryAllocation;
+  fputs("#include <cudashim/base.cl>\n", text);
+  for (const cs_helper_file *file = cs_helper_files; file->name; file++)
+    fputs(file->text, text);
+  cudaError_t error = fclose(text) == 0 && source ? cudashimProgramCreate(program, source, options)
+                                                  : cudaErrorMemoryAllocation;
+  free(source);
+  return error;
+}
+
+static cudaError_t add_variant(variant **added, const char *options) {
+  size_t length = strlen(options);
+  variant *fresh = calloc(1, sizeof *fresh + length + 1);
+  cudaError_t error = fresh ? build(&fresh->program, options) : cudaErrorMemoryAllocation;
+  if (!error) {
+    memcpy(fresh->options, options, length + 1);
+    HASH_ADD_KEYPTR(hh, variants, fresh->options, length, fresh);
+    if (fresh->hh.tbl) {
+      *added = fresh;
+      return cudaSuccess;
+    }
+    cudashimProgramDestroy(fresh->program);
+    error = cudaErrorMemoryAllocation;
+  }
+  free(fresh);
+  return error;
+}
+
+cudaError_t cs_lib_run(cs_lib_launch launch) {
+  variant *found;
+  pthread_mutex_lock(&variants_lock);
+  HASH_FIND_STR(variants, launch.options, found);
+  cudaError_t error = found ? cudaSuccess : add_variant(&found, launch.options);
+  pthread_mutex_unlock(&variants_lock);
+
+  cudashimKernel_t kernel;
+  if (!error)
+    error = cudashimProgramGetKernel(&kernel, found->program, launch.name);
+  if (!error)
+    error = cudashimLaunchKernel(kernel, launch.grid, launch.block, launch.arguments, launch.count,
+                                 0, launch.stream);
+  return error;
+}
+
+size_t cs_lib_room(const void *pointer) {
+  cl_mem buffer;
+  size_t offset, room;
+  return cudashimGetBuffer(pointer, &buffer, &offset, &room) ? 0 : room;
+}
+
+unsigned cs_lib_blocks(size_t count, unsigned threads) {
+  size_t blocks = (count + threads - 1) / threads;
+  return blocks < 16384 ? (unsigned)blocks : 16384;
+}
+
+void cs_lib_explain(const char *format, ...) {
+  char message[512];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(message, sizeof message, format, arguments);
+  va_end(arguments);
+  fprintf(stderr, "cudashim: %s\n", message);
+}
+
+int cs_lib_version_part(int part, int major, int minor, int patch, int *value) {
+  if (!value || part < MAJOR_VERSION || part > PATCH_LEVEL)
+    return 0;
+  *value = part == MAJOR_VERSION ? major : part == MINOR_VERSION ? minor : patch;
+  return 1;
+}

@@ -1,0 +1,35 @@
+/* What the libraries share: their own OpenCL C kernels, and their messages. Each library links a
+ * private copy, which sees that library's embedded text. */
+#ifndef CUDASHIM_LIBS_SUPPORT_H
+#define CUDASHIM_LIBS_SUPPORT_H
+
+#include <cuda_runtime.h>
+
+#define CS_COUNT(array) (sizeof(array) / sizeof *(array))
+
+/* One launch. The program is the library's embedded files, joined, and is built once for each
+ * distinct `options`. */
+typedef struct {
+  const char *name, *options;
+  dim3 grid, block;
+  const cudashimArg *arguments;
+  unsigned count;
+  cudaStream_t stream;
+} cs_lib_launch;
+
+cudaError_t cs_lib_run(cs_lib_launch launch);
+
+/* The bytes from a device pointer to the end of its allocation; 0 for any other pointer. */
+size_t cs_lib_room(const void *pointer);
+
+/* Blocks of `threads` for `count` items, capped so that a kernel must loop over the rest. */
+unsigned cs_lib_blocks(size_t count, unsigned threads);
+
+/* Many programs ignore a library's status, so what real CUDA would have done and this cannot is
+ * also said on stderr. */
+__attribute__((format(printf, 1, 2))) void cs_lib_explain(const char *format, ...);
+
+/* For the libraries' GetProperty. Returns 0 if there is no such property. */
+int cs_lib_version_part(int part, int major, int minor, int patch, int *value);
+
+#endif

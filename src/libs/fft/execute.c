@@ -1,0 +1,147 @@
+/* Runs a plan. VkFFT transforms dense arrays, in the user's memory where that is dense already.
+ * Any other layout is rearranged on the way in or out, through a temporary if need be. */
+#include "plan.h"
+
+#include "../common/support.h"
+
+#include <cufftXt.h>
+
+typedef struct {
+  void *data;
+  cs_layout layout;
+} signals;
+
+static bool is_wide(const cs_plan *plan) { return plan->type >= CUFFT_Z2Z; }
+
+static size_t bytes_of(const cs_plan *plan, const cs_layout *layout) {
+  size_t last = 0;
+  for (int axis = 0; axis < CS_AXES; axis++)
+    last += (layout->size[axis] - 1) * layout->step[axis];
+  return (last + 1) * layout->parts * (is_wide(plan) ? 8 : 4);
+}
+
+static bool same_layout(const cs_layout *a, const cs_layout *b) {
+  for (int axis = 0; axis < CS_AXES; axis++)
+    if (a->size[axis] != b->size[axis] || (a->size[axis] > 1 && a->step[axis] != b->step[axis]))
+      return false;
+  return a->parts == b->parts;
+}
+
+/* Does nothing if the signals are there already. */
+static cufftResult rearrange(const cs_plan *plan, signals from, signals to) {
+  if (from.data == to.data)
+    return CUFFT_SUCCESS;
+  const cs_long *size = to.layout.size;
+  const dim3 block = size[CS_LAST] > 64 ? (dim3){128, 1, 1} : (dim3){16, 8, 1};
+  const dim3 grid = {cs_lib_blocks(size[CS_LAST], 4 * block.x),
+                     cs_lib_blocks(size[0] * size[1] * size[2], block.y), 1};
+  const cudashimArg arguments[] = {CUDASHIM_VALUE(from.layout), CUDASHIM_POINTER(from.data),
+                                   CUDASHIM_VALUE(to.layout), CUDASHIM_POINTER(to.data)};
+  return cs_lib_run((cs_lib_launch){"rearrange", is_wide(plan) ? "-DREAL=double" : "-DREAL=float",
+                                    grid, block, arguments, CS_COUNT(arguments), plan->stream})
+             ? CUFFT_EXEC_FAILED
+             : CUFFT_SUCCESS;
+}
+
+static cufftResult transform(cs_plan *plan, bool real, bool inverse, const void *in, void *out) {
+  const cs_long *size = plan->size;
+  cs_transform **built = &plan->transforms[inverse][in == out];
+  cufftResult result = CUFFT_SUCCESS;
+  if (!*built)
+    result = cs_transform_create(
+        built, (cs_transform_kind){
+                   {size[0], size[1], size[2], size[3]}, is_wide(plan), real, inverse, in == out});
+  return result ? result : cs_transform_run(*built, in, out, plan->stream);
+}
+
+static cufftResult run(cs_plan *plan, signals in, signals out, bool inverse) {
+  const cs_long length = plan->size[CS_LAST];
+  const bool complex = in.layout.parts == out.layout.parts;
+  /* VkFFT's real transforms need even rows. Others are done as whole complex ones. */
+  const bool real = !complex && length % 2 == 0 && length > 2;
+  const bool trivial = plan->size[1] * plan->size[2] * length == 1;
+  const cs_long bins = real ? length / 2 + 1 : length;
+  const cs_layout spectrum = cs_dense_layout(plan->size, bins, bins, 2);
+  const cs_layout samples = real ? cs_dense_layout(plan->size, length, 2 * bins, 1) : spectrum;
+  signals before = {out.data, inverse ? spectrum : samples};
+  signals after = {out.data, inverse ? samples : spectrum};
+
+  const size_t bytes = bytes_of(plan, &spectrum);
+  const bool ready = same_layout(&in.layout, &before.layout);
+  /* The padding of real rows is the library's to use only when they replace their spectrum. */
+  const bool in_output = same_layout(&out.layout, &after.layout) &&
+                         (in.data == out.data ? ready : out.layout.parts == 2) &&
+                         cs_transform_reaches(out.data, bytes, is_wide(plan));
+  void *temporary = NULL;
+  if (!in_output) {
+    if (cudaMallocAsync(&temporary, bytes, plan->stream))
+      return CUFFT_ALLOC_FAILED;
+    before.data = after.data = temporary;
+  }
+  if (complex && ready && !trivial && cs_transform_reaches(in.data, bytes, is_wide(plan)))
+    before.data = in.data;
+
+  cufftResult result = rearrange(plan, in, before);
+  if (!result && !trivial)
+    result = transform(plan, real, inverse, before.data, after.data);
+  if (!result)
+    result = rearrange(plan, after, out);
+  if (temporary)
+    cudaFreeAsync(temporary, plan->stream);
+  return result;
+}
+
+static cufftResult execute(cufftHandle handle, cufftType type, void *in, void *out, int direction) {
+  cs_plan *plan = cs_plan_of(handle);
+  if (!plan || !plan->type)
+    return CUFFT_INVALID_PLAN;
+  if (type != plan->type) {
+    cs_lib_explain("cuFFT: the plan was made for another type of transform");
+    return CUFFT_INVALID_TYPE;
+  }
+  signals sides[2] = {{in, plan->in}, {out, plan->out}};
+  if (plan->in.parts != plan->out.parts)
+    direction = plan->in.parts == 1 ? CUFFT_FORWARD : CUFFT_INVERSE;
+  if (direction != CUFFT_FORWARD && direction != CUFFT_INVERSE)
+    return CUFFT_INVALID_VALUE;
+  const cs_long length = plan->size[CS_LAST];
+  for (signals *side = sides; side < sides + 2; side++) {
+    if (plan->basic && in == out && side->layout.parts == 1)
+      side->layout = cs_dense_layout(plan->size, length, length / 2 * 2 + 2, 1);
+    if (bytes_of(plan, &side->layout) > cs_lib_room(side->data)) {
+      cs_lib_explain("cuFFT: %p is not device memory of the plan's size", side->data);
+      return CUFFT_INVALID_VALUE;
+    }
+  }
+  return run(plan, sides[0], sides[1], direction == CUFFT_INVERSE);
+}
+
+cufftResult cufftExecC2C(cufftHandle handle, cufftComplex *in, cufftComplex *out, int direction) {
+  return execute(handle, CUFFT_C2C, in, out, direction);
+}
+
+cufftResult cufftExecR2C(cufftHandle handle, cufftReal *in, cufftComplex *out) {
+  return execute(handle, CUFFT_R2C, in, out, CUFFT_FORWARD);
+}
+
+cufftResult cufftExecC2R(cufftHandle handle, cufftComplex *in, cufftReal *out) {
+  return execute(handle, CUFFT_C2R, in, out, CUFFT_INVERSE);
+}
+
+cufftResult cufftExecZ2Z(cufftHandle handle, cufftDoubleComplex *in, cufftDoubleComplex *out,
+                         int direction) {
+  return execute(handle, CUFFT_Z2Z, in, out, direction);
+}
+
+cufftResult cufftExecD2Z(cufftHandle handle, cufftDoubleReal *in, cufftDoubleComplex *out) {
+  return execute(handle, CUFFT_D2Z, in, out, CUFFT_FORWARD);
+}
+
+cufftResult cufftExecZ2D(cufftHandle handle, cufftDoubleComplex *in, cufftDoubleReal *out) {
+  return execute(handle, CUFFT_Z2D, in, out, CUFFT_INVERSE);
+}
+
+cufftResult cufftXtExec(cufftHandle handle, void *in, void *out, int direction) {
+  const cs_plan *plan = cs_plan_of(handle);
+  return plan ? execute(handle, plan->type, in, out, direction) : CUFFT_INVALID_PLAN;
+}

@@ -1,0 +1,186 @@
+/* Making, setting and seeding generators. Seeding is done on the host, where each lane is one cheap
+ * jump from the lane before it. */
+#include "generator.h"
+
+#include "../common/support.h"
+
+#include <cudashim/random/jumps.h>
+#include <stdlib.h>
+#include <string.h>
+
+curandStatus_t curandGetVersion(int *version) {
+  if (!version)
+    return CURAND_STATUS_OUT_OF_RANGE;
+  *version = CURAND_VERSION;
+  return CURAND_STATUS_SUCCESS;
+}
+
+curandStatus_t curandGetProperty(libraryPropertyType type, int *value) {
+  return cs_lib_version_part(type, CURAND_VER_MAJOR, CURAND_VER_MINOR, CURAND_VER_PATCH, value)
+             ? CURAND_STATUS_SUCCESS
+             : CURAND_STATUS_OUT_OF_RANGE;
+}
+
+static curandStatus_t create(curandGenerator_t *generator, curandRngType_t type, bool on_host) {
+  if (!generator)
+    return CURAND_STATUS_NOT_INITIALIZED;
+  *generator = NULL;
+  struct curandGenerator_st fresh = {.on_host = on_host,
+                                     .ordering = CURAND_ORDERING_PSEUDO_DEFAULT};
+  if (type == CURAND_RNG_PSEUDO_DEFAULT || type == CURAND_RNG_PSEUDO_XORWOW) {
+    fresh.engine = CS_XORWOW;
+  } else if (type == CURAND_RNG_PSEUDO_MRG32K3A) {
+    fresh.engine = CS_MRG;
+  } else if (type == CURAND_RNG_PSEUDO_PHILOX4_32_10) {
+    fresh.engine = CS_PHILOX;
+  } else {
+    cs_lib_explain("cuRAND has no generator of type %d here: use XORWOW, MRG32k3a or Philox", type);
+    return CURAND_STATUS_TYPE_ERROR;
+  }
+  int device;
+  if (!on_host && cudaGetDevice(&device))
+    return CURAND_STATUS_INITIALIZATION_FAILED;
+  *generator = malloc(sizeof fresh);
+  if (!*generator)
+    return CURAND_STATUS_ALLOCATION_FAILED;
+  **generator = fresh;
+  return CURAND_STATUS_SUCCESS;
+}
+
+curandStatus_t curandCreateGenerator(curandGenerator_t *generator, curandRngType_t type) {
+  return create(generator, type, false);
+}
+
+curandStatus_t curandCreateGeneratorHost(curandGenerator_t *generator, curandRngType_t type) {
+  return create(generator, type, true);
+}
+
+/* cudaFree waits for the kernels that still use the memory. */
+static void release(curandGenerator_t generator, void *memory) {
+  if (generator->on_host)
+    free(memory);
+  else if (memory)
+    cudaFree(memory);
+}
+
+curandStatus_t curandDestroyGenerator(curandGenerator_t generator) {
+  if (!generator)
+    return CURAND_STATUS_NOT_INITIALIZED;
+  release(generator, generator->lanes);
+  release(generator, generator->poisson);
+  free(generator);
+  return CURAND_STATUS_SUCCESS;
+}
+
+curandStatus_t cs_generator_store(curandGenerator_t generator, void **home, const void *bytes,
+                                  size_t size) {
+  void *copy = NULL;
+  if (generator->on_host ? !(copy = malloc(size)) : cudaMalloc(&copy, size) != cudaSuccess)
+    return CURAND_STATUS_ALLOCATION_FAILED;
+  release(generator, *home);
+  *home = copy;
+  if (generator->on_host)
+    memcpy(copy, bytes, size);
+  else if (cudaMemcpyAsync(copy, bytes, size, cudaMemcpyHostToDevice, generator->stream) ||
+           cudaStreamSynchronize(generator->stream))
+    return CURAND_STATUS_LAUNCH_FAILURE;
+  return CURAND_STATUS_SUCCESS;
+}
+
+curandStatus_t curandSetStream(curandGenerator_t generator, cudaStream_t stream) {
+  if (!generator)
+    return CURAND_STATUS_NOT_INITIALIZED;
+  generator->stream = stream;
+  return CURAND_STATUS_SUCCESS;
+}
+
+curandStatus_t curandSetPseudoRandomGeneratorSeed(curandGenerator_t generator,
+                                                  unsigned long long seed) {
+  if (!generator)
+    return CURAND_STATUS_NOT_INITIALIZED;
+  generator->seed = seed;
+  generator->seeded = false;
+  return CURAND_STATUS_SUCCESS;
+}
+
+curandStatus_t curandSetGeneratorOffset(curandGenerator_t generator, unsigned long long offset) {
+  if (!generator)
+    return CURAND_STATUS_NOT_INITIALIZED;
+  generator->offset = offset;
+  generator->seeded = false;
+  return CURAND_STATUS_SUCCESS;
+}
+
+curandStatus_t curandSetGeneratorOrdering(curandGenerator_t generator, curandOrdering_t order) {
+  if (!generator)
+    return CURAND_STATUS_NOT_INITIALIZED;
+  if (order == CURAND_ORDERING_PSEUDO_SEEDED) {
+    cs_lib_explain("cuRAND's CURAND_ORDERING_PSEUDO_SEEDED is not supported");
+    return CURAND_STATUS_OUT_OF_RANGE;
+  }
+  if (order < CURAND_ORDERING_PSEUDO_BEST || order > CURAND_ORDERING_PSEUDO_DYNAMIC ||
+      (order == CURAND_ORDERING_PSEUDO_DYNAMIC && generator->on_host))
+    return CURAND_STATUS_OUT_OF_RANGE;
+  generator->ordering = order;
+  generator->seeded = false;
+  return CURAND_STATUS_SUCCESS;
+}
+
+curandStatus_t curandSetQuasiRandomGeneratorDimensions(curandGenerator_t generator,
+                                                       unsigned int dimensions) {
+  (void)dimensions;
+  return generator ? CURAND_STATUS_TYPE_ERROR : CURAND_STATUS_NOT_INITIALIZED;
+}
+
+static unsigned lane_count(curandGenerator_t generator) {
+  if (generator->engine == CS_PHILOX)
+    return 65536;
+  bool legacy = generator->ordering == CURAND_ORDERING_PSEUDO_LEGACY;
+  return generator->engine == CS_MRG && !legacy ? 81920 : 4096;
+}
+
+static void skip(cs_engine engine, cs_lane *lane, cudashim_u64 draws, cudashim_u64 subsequences) {
+  unsigned *words = lane->words;
+  if (engine == CS_XORWOW) {
+    cudashim_xorwow_skip(words, words + 1, draws, subsequences);
+  } else if (engine == CS_MRG) {
+    cudashim_mrg_skip(words, words + 3, draws, __CUDASHIM_MRG_STEPS);
+    cudashim_mrg_skip(words, words + 3, subsequences, __CUDASHIM_MRG_SUBSEQUENCES);
+  } else {
+    cudashim_philox_add(words, draws, subsequences);
+  }
+}
+
+static cs_lane first_lane(cs_engine engine, cudashim_u64 seed) {
+  cs_lane lane = {{0, 0, 0, 0, (unsigned)seed, (unsigned)(seed >> 32)}};
+  if (engine == CS_XORWOW)
+    cudashim_xorwow_seed(lane.words, lane.words + 1, seed);
+  else if (engine == CS_MRG)
+    cudashim_mrg_seed(lane.words, lane.words + 3, seed);
+  return lane;
+}
+
+curandStatus_t curandGenerateSeeds(curandGenerator_t generator) {
+  if (!generator)
+    return CURAND_STATUS_NOT_INITIALIZED;
+  const cs_engine engine = generator->engine;
+  const unsigned count = lane_count(generator), width = cs_draw_width(engine, CS_WORDS);
+  const cudashim_u64 draws = generator->offset / width;
+  generator->position = (cs_fill){
+      .lanes = count, .next = (unsigned)(draws % count), .spent = generator->offset % width};
+
+  cs_lane *lanes = malloc(count * sizeof *lanes), lane = first_lane(engine, generator->seed);
+  if (!lanes)
+    return CURAND_STATUS_ALLOCATION_FAILED;
+  skip(engine, &lane, draws / count, 0);
+  for (unsigned i = 0; i < count; i++) {
+    lanes[i] = lane;
+    skip(engine, &lanes[i], i < generator->position.next, 0);
+    skip(engine, &lane, 0, 1);
+  }
+  curandStatus_t status =
+      cs_generator_store(generator, (void **)&generator->lanes, lanes, count * sizeof *lanes);
+  free(lanes);
+  generator->seeded = !status;
+  return status;
+}
