@@ -25,17 +25,18 @@
 #else
 
 #define CS_RESUMABLE_BEGIN                                                                         \
-  uint cs_result = 0, cs_post = CS_GO, cs_mask = 0, cs_round = 0;                                  \
+  uint cs_result = 0, cs_site = 0, cs_post = CS_GO, cs_mask = 0, cs_round = 0;                                  \
   ulong cs_value = 0;                                                                              \
   for (;; cs_round ^= 1) {                                                                         \
     if (!(cs_post & CS_GO))                                                                        \
       goto cs_meet;                                                                                \
-    switch (CS_SITE(cs_post)) {
+    switch (cs_site) {
 #define CS_RESUME(site)                                                                            \
   case site:                                                                                       \
     goto cs_site##site;
 #define CS_RESUMABLE_BODY }
 #define CS_WAIT(site, kind, mask, value, b, c)                                                     \
+  cs_site = site; \
   cs_post = site << 10 | kind;                                                                     \
   if (kind >= CS_SHUFFLE_IDX)                                                                      \
     cs_post |= cs_sync_source(kind, cs_index_rank() & 31, b, c) << 5;                              \

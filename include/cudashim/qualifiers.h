@@ -2,6 +2,9 @@
 #ifndef CUDASHIM_QUALIFIERS_H
 #define CUDASHIM_QUALIFIERS_H
 
+/* Libraries test this guard to learn that the qualifiers exist. */
+#define __HOST_DEFINES_H__
+
 #ifdef __CUDA__
 #define __CUDASHIM_ATTRIBUTE(...) __attribute__((__VA_ARGS__))
 #else

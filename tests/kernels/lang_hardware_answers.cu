@@ -1,0 +1,67 @@
+// Checks what C++ leaves undefined or open, and CUDA programs still meet: long shifts, division by
+// zero, conversions out of range, fused and rounded arithmetic, and reads from absent lanes.
+#include "../support/check.cuh"
+
+#include <climits>
+#include <random>
+
+struct Inputs {
+  int zero, minus_one, least;
+  unsigned count;
+  float huge, nan, near_one;
+  double wide_nan;
+};
+
+__global__ void edges(long long *out, Inputs in) {
+  const long long results[] = {
+      1U << in.count,
+      0x80000000U >> (in.count + 1),
+      in.least >> (in.count + 8),
+      (long long)(1ULL << 2 * in.count),
+      7U / unsigned(in.zero),
+      7U % unsigned(in.zero),
+      in.least / in.minus_one,
+      int(in.huge),
+      int(-in.huge),
+      unsigned(-in.huge),
+      (long long)in.huge,
+      int(in.nan),
+      (long long)in.nan,
+      int(in.wide_nan),
+      (long long)((in.near_one * in.near_one - 1) * 0x1p30F),
+      __shfl_down_sync(3, 5 + in.zero, 4),
+  };
+  for (int i = 0; threadIdx.x == 0 && i < 16; i++)
+    out[i] = results[i];
+}
+
+__global__ void rounded(const float2 *in, float2 *out) {
+  unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  out[i] = make_float2(in[i].x / in[i].y, sqrtf(fabsf(in[i].x)));
+}
+
+int main() {
+  long long *out = upload(std::vector<long long>(16));
+  edges<<<1, 2>>>(out, {0, -1, INT_MIN, 32, 1e30F, NAN, 1 + 0x1p-13F, NAN});
+  const long long want[] = {0,       0,       -1, 0,         UINT_MAX, UINT_MAX,  INT_MIN,
+                            INT_MAX, INT_MIN, 0,  LLONG_MAX, 0,        LLONG_MIN, INT_MIN,
+                            (1 << 18) + 16,   0};
+  auto got = download(out, 16);
+  for (int i = 0; i < 16; i++)
+    expect("edge", i, got[i], want[i]);
+
+  std::mt19937 random(1);
+  std::vector<float2> pairs(1 << 16);
+  for (float2 &pair : pairs) {
+    unsigned bits[] = {unsigned(random() % 0x7f800000), unsigned(random() % 0x7f7fffff + 1)};
+    memcpy(&pair, bits, sizeof pair);
+  }
+  float2 *results = upload(pairs);
+  rounded<<<pairs.size() / 256, 256>>>(upload(pairs), results);
+  auto floats = download(results, pairs.size());
+  for (size_t i = 0; i < pairs.size(); i++) {
+    expect("divide", i, floats[i].x, pairs[i].x / pairs[i].y);
+    expect("root", i, floats[i].y, std::sqrt(pairs[i].x));
+  }
+  return verdict();
+}

@@ -1,0 +1,1 @@
+translator_LIBS := -lOpenCL -lm
