@@ -42,13 +42,13 @@ CS_MATH double cs_probit_centre(double x, double w) {
   /* erfinv(x), given 1 - x^2 and 1 - |x| as precisely as the caller knows them. */                \
   CS_MATH T cs_probit_inverse##f(T x, T product, T distance) {                                     \
     T w = -cs_log_log##f(product);                                                                 \
-    return w >= 5 ? copysign(cs_probit_tail##f(distance), x) : cs_probit_centre##f(x, w);          \
+    return copysign(w >= 5 ? cs_probit_tail##f(distance) : cs_probit_centre##f(x, w), x);          \
   }                                                                                                \
   CS_MATH T cs_probit_erfinv##f(T x) {                                                             \
     return cs_probit_inverse##f(x, fma(-x, x, (T)1), 1 - fabs(x));                                 \
   }                                                                                                \
   CS_MATH T cs_probit_erfcinv##f(T y) {                                                            \
-    return cs_probit_inverse##f(1 - y, fma(-y, y, y + y), y > 1 ? 2 - y : y);                      \
+    return cs_probit_inverse##f(1 - y, y * (2 - y), y > 1 ? 2 - y : y);                            \
   }                                                                                                \
   CS_MATH T cs_probit_normcdfinv##f(T p) {                                                         \
     return fma(cs_probit_erfcinv##f(p + p), -root_two, (T)0);                                      \

@@ -25,6 +25,9 @@ CS_MATH ulong cs_trig_sincosf(float x) {
 }
 CS_DOUBLE_BUILT_IN(trig, sin)
 CS_DOUBLE_BUILT_IN(trig, cos)
+CS_DOUBLE_BUILT_IN(trig, tan)
+CS_DOUBLE_BUILT_IN(trig, sinpi)
+CS_DOUBLE_BUILT_IN(trig, cospi)
 #else
 typedef struct {
   uint quarters;
@@ -106,32 +109,80 @@ CS_MATH float cs_trig_sinpif(float x) {
 CS_MATH float cs_trig_cospif(float x) { return cs_trig_evenf(cs_trig_reduce_pif(fabs(x))) + 0.0f; }
 
 #if CS_FP64
-/* The sine, `quarters` quarter turns past x, for |x| < 2^30. */
-CS_MATH double cs_trig_moderate(double x, uint quarters) {
-  double rounded = fma(x, 0.6366197723675814, CS_ROUNDER), n = rounded - CS_ROUNDER;
-  double r = fma(n, 1.4973849048591698e-33,
-                 fma(n, -6.123233995736766e-17, fma(n, -1.5707963267948966, x)));
+/* sin(r) - r and cos(r) - 1, for |r| <= pi/4. */
+CS_MATH double cs_trig_sine_rest(double r) {
   double z = r * r;
-  double sine =
-      fma(CS_POLY6(z, -0.16666666666666627, 0.008333333333321136, -0.0001984126982877408,
-                   2.755731332799228e-06, -2.5050700243724533e-08, 1.5893389759698293e-10),
-          z * r, r);
-  double cosine =
-      fma(CS_POLY7(z, -0.5, 0.04166666666666659, -0.0013888888888872158, 2.4801587288254125e-05,
-                   -2.755731399589614e-07, 2.087567448841901e-09, -1.1357101814354386e-11),
-          z, 1.0);
-  ulong turned = as_ulong(rounded) + quarters;
-  return as_double(as_ulong(turned & 1 ? cosine : sine) ^ (turned & 2) << 62);
+  return z * r *
+         CS_POLY6(z, -0.16666666666666627, 0.008333333333321136, -0.0001984126982877408,
+                  2.755731332799228e-06, -2.5050700243724533e-08, 1.5893389759698293e-10);
 }
-CS_MATH double cs_trig_sin(double x) {
-  return x == 0 ? x : fabs(x) < 0x1p30 ? cs_trig_moderate(x, 0) : sin(x);
+CS_MATH double cs_trig_cosine_rest(double r) {
+  double z = r * r;
+  return z * CS_POLY7(z, -0.5, 0.04166666666666659, -0.0013888888888872158, 2.4801587288254125e-05,
+                      -2.755731399589614e-07, 2.087567448841901e-09, -1.1357101814354386e-11);
 }
-CS_MATH double cs_trig_cos(double x) { return fabs(x) < 0x1p30 ? cs_trig_moderate(x, 1) : cos(x); }
-#endif
-#endif
 
-CS_DOUBLE_BUILT_IN(trig, tan)
-CS_DOUBLE_BUILT_IN(trig, sinpi)
-CS_DOUBLE_BUILT_IN(trig, cospi)
+/* The sine, `quarters` quarter turns past r. */
+CS_MATH double cs_trig_turn(ulong quarters, double r) {
+  double sine = r + cs_trig_sine_rest(r), cosine = 1 + cs_trig_cosine_rest(r);
+  return as_double(as_ulong(quarters & 1 ? cosine : sine) ^ (quarters & 2) << 62);
+}
+
+typedef struct {
+  ulong quarters;
+  double r, rest; /* the second is what rounding took from the first */
+} cs_trig_angle;
+
+/* For |x| < 2^30. */
+CS_MATH cs_trig_angle cs_trig_reduce(double x) {
+  double rounded = fma(x, 0.6366197723675814, CS_ROUNDER), n = rounded - CS_ROUNDER;
+  double coarse = fma(n, -1.5707963267948966, x);
+  double r = fma(n, 1.4973849048591698e-33, fma(n, -6.123233995736766e-17, coarse));
+  cs_trig_angle angle = {
+      as_ulong(rounded), r,
+      fma(n, 1.4973849048591698e-33, fma(n, -6.123233995736766e-17, coarse - r))};
+  return angle;
+}
+
+CS_MATH double cs_trig_sin(double x) {
+  cs_trig_angle a = cs_trig_reduce(x);
+  return x == 0 ? x : fabs(x) < 0x1p30 ? cs_trig_turn(a.quarters, a.r) : sin(x);
+}
+
+CS_MATH double cs_trig_cos(double x) {
+  cs_trig_angle a = cs_trig_reduce(x);
+  return fabs(x) < 0x1p30 ? cs_trig_turn(a.quarters + 1, a.r) : cos(x);
+}
+
+/* The quotient is corrected for the rounding of the sine, the cosine and itself. */
+CS_MATH double cs_trig_tan(double x) {
+  if (x == 0 || !(fabs(x) < 0x1p30))
+    return tan(x);
+  cs_trig_angle a = cs_trig_reduce(x);
+  double sine_rest = cs_trig_sine_rest(a.r) + a.rest, sine = a.r + sine_rest;
+  double cosine_rest = fma(-a.r, a.rest, cs_trig_cosine_rest(a.r)), cosine = 1 + cosine_rest;
+  sine_rest -= sine - a.r;
+  cosine_rest -= cosine - 1;
+  bool odd = a.quarters & 1;
+  double top = odd ? -cosine : sine, top_rest = odd ? -cosine_rest : sine_rest;
+  double bottom = odd ? sine : cosine, bottom_rest = odd ? sine_rest : cosine_rest;
+  double reciprocal = 1 / bottom, q = top * reciprocal;
+  return fma(fma(-q, bottom_rest, fma(-q, bottom, top) + top_rest), reciprocal, q);
+}
+
+/* The sine, `quarters` quarter turns past pi * x. */
+CS_MATH double cs_trig_turn_pi(uint quarters, double x) {
+  x = fma(trunc(0.5 * x), -2.0, x);
+  double rounded = fma(x, 2.0, CS_ROUNDER), r = fma(rounded - CS_ROUNDER, -0.5, x);
+  return cs_trig_turn(as_ulong(rounded) + quarters,
+                      fma(r, 3.141592653589793, r * 1.2246467991473532e-16));
+}
+CS_MATH double cs_trig_sinpi(double x) {
+  double result = cs_trig_turn_pi(0, x);
+  return result == 0 ? copysign(0.0, x) : result;
+}
+CS_MATH double cs_trig_cospi(double x) { return cs_trig_turn_pi(1, x) + 0.0; }
+#endif
+#endif
 
 #endif

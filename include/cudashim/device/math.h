@@ -161,16 +161,21 @@ __CUDASHIM_DEVICE __T __cudashim_norm(int __count, const __T *__elements) {
   const __T __far = sizeof(__T) == 4 ? __T(1ull << 50) : __T(1e150);
   const __T __step = sizeof(__T) == 4 ? __T(1ull << 45) * __T(1ull << 45)
                                       : __T(__builtin_bit_cast(double, (1023ull + 600) << 52));
-  __T __largest = 0, __sum = 0;
+  __T __largest = 0, __sum = 0, __lost = 0;
   for (int __i = 0; __i < __count; __i++)
     __largest = fmax(__largest, fabs(__elements[__i]));
   __T __scale = __largest > __far ? 1 / __step : __largest < 1 / __far ? __step : 1;
-  for (int __i = 0; __i < __count; __i++)
-    __sum = fma(__elements[__i] * __scale, __elements[__i] * __scale, __sum);
+  for (int __i = 0; __i < __count; __i++) {
+    __T __x = __elements[__i] * __scale, __next = fma(__x, __x, __sum);
+    __lost += __x * __x > __sum ? fma(__x, __x, -__next) + __sum : fma(__x, __x, __sum - __next);
+    __sum = __next;
+  }
   if (__builtin_isinf(__largest)) /* Even beside a NaN. */
     __sum = __largest;
-  if (__Reciprocal)
-    return 1 / sqrt(__sum) * __scale;
+  if (__Reciprocal) {
+    __T __r = rsqrt<>(__sum), __error = fma(-__lost * __r, __r, fma(-__sum * __r, __r, __T(1)));
+    return (__error == __error ? fma(__error / 2, __r, __r) : __r) * __scale;
+  }
   return sqrt(__sum) * (__largest > __far ? __step : __largest < 1 / __far ? 1 / __step : 1);
 }
 

@@ -1,0 +1,1 @@
+math/fast_math_FLAGS := --use_fast_math
