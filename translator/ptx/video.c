@@ -54,10 +54,10 @@ static LLVMValueRef read_part(ptx_state *s, int index) {
 static void scalar(ptx_state *s) {
   LLVMValueRef a = read_part(s, 1), b = read_part(s, 2), result = operate(s, a, b);
   part d = part_of(s, 0);
-  /* A left shift overflows the hardware's 34 bits, and what a clamp makes of that is undefined. */
+  /* A left shift may overflow the hardware's adder, and its clamp to part of a word is not PTX's. */
   bool exact = s->variant != SHIFT_LEFT;
-  if (exact && ptx_take(s, "sat"))
-    result = ptx_clamp(s, result, ptx_resized(s->type, d.bits));
+  if (exact && d.bits == 32 && ptx_take(s, "sat"))
+    result = ptx_clamp(s, result, s->type);
   int second = d.bits < 32 ? -1 : ptx_choose(s, exact ? "add min max" : "add");
   ptx_require_operands(s, second >= 0 || d.bits < 32 ? 4 : 3);
   result = ptx_resize(s, result, 32, false);
