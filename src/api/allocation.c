@@ -147,7 +147,9 @@ cudaError_t cudaHostRegister(void *pointer, size_t size, unsigned flags) {
 cudaError_t cudaHostUnregister(void *pointer) {
   if (!pointer)
     return CS_RESULT(cudaErrorInvalidValue);
-  return CS_RESULT(release(pointer, 1 << CS_MEMORY_REGISTERED, cudaErrorHostMemoryNotRegistered));
+  cudaError_t refusal =
+      cs_memory_find(pointer) ? cudaErrorInvalidValue : cudaErrorHostMemoryNotRegistered;
+  return CS_RESULT(release(pointer, 1 << CS_MEMORY_REGISTERED, refusal));
 }
 
 cudaError_t cudaHostGetDevicePointer(void **alias, void *pointer, unsigned flags) {

@@ -30,9 +30,9 @@ cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t size, cudaMemcpyK
 }
 
 static cudaError_t copy_2d(cs_copy copy, cudaStream_t stream, cs_timing timing) {
-  if (copy.extent.height > 1 &&
+  if (copy.extent.height &&
       (copy.extent.width > copy.to.pitch || copy.extent.width > copy.from.pitch))
-    return cudaErrorInvalidPitchValue;
+    return copy.extent.height > 1 ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue;
   return cs_submit(stream, &(cs_operation){.type = cudaGraphNodeTypeMemcpy, .copy = copy}, timing);
 }
 
@@ -160,6 +160,8 @@ cudaError_t cudaGetSymbolSize(size_t *size, const void *symbol) {
 /* `usual` is the direction when the other end is on the host. */
 static cudaError_t symbol_bytes(const void *symbol, size_t size, size_t offset, cudaMemcpyKind kind,
                                 cudaMemcpyKind usual, char **start) {
+  if (!size)
+    return cudaSuccess;
   void *pointer;
   size_t whole;
   cudaError_t error = cs_registry_variable(symbol, &pointer, &whole);

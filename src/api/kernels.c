@@ -91,7 +91,8 @@ cudaError_t cudaFuncSetAttribute(const void *kernel, cudaFuncAttribute attribute
       attribute < cudaFuncAttributeMax)
     return CS_UNSUPPORTED("OpenCL has no clusters");
   if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize && value >= 0 &&
-      (size_t)value + found->record.shared_bytes <= device->can.shared_optin)
+      (size_t)value + found->record.shared_bytes <=
+          device->can.shared_optin + device->can.local_overhead)
     state->max_dynamic_shared = value;
   else if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout &&
            value >= cudaSharedmemCarveoutDefault && value <= cudaSharedmemCarveoutMaxShared)

@@ -117,6 +117,8 @@ static cudaError_t get_uncaptured(cudaStream_t handle, cs_stream **stream) {
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   cs_stream *found;
   cudaError_t error = get_uncaptured(stream, &found);
+  if (!error)
+    error = cs_capture_forbid_unsafe();
   return CS_RESULT(error ? error : cs_stream_wait(found));
 }
 

@@ -151,10 +151,11 @@ cudaError_t cs_capabilities_read(cs_device *device) {
   /* NVIDIA reports a quarter of its memory as the largest buffer, but allows any that fits. */
   if (can->nvidia)
     can->max_allocation = can->memory_bytes;
+  can->local_overhead = can->nvidia ? 16 : 0;
   /* Where there is room, some local memory is kept back for the resumable route. */
-  can->shared_default = smaller(can->local_bytes, 48 * KIB);
+  can->shared_default = smaller(can->local_bytes - can->local_overhead, 48 * KIB);
   can->shared_optin = can->local_bytes >= 96 * KIB ? smaller(can->local_bytes - 32 * KIB, 227 * KIB)
                                                    : can->shared_default;
-  can->shared_processor = can->nvidia ? 2 * can->shared_optin : can->shared_optin;
+  can->shared_processor = can->nvidia ? 2 * can->local_bytes : can->shared_optin;
   return cs_cl(choose_pointers(device, addresses, handles), "clGetDeviceInfo");
 }

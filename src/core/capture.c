@@ -179,6 +179,9 @@ cudaError_t cs_capture_operation(cs_stream *stream, const cs_operation *operatio
   cudaError_t state = usable(capture);
   if (state)
     return unlock(state);
+  /* CUDA lets a capture outlive a bad copy or fill, but not a bad launch. */
+  if (error && operation->type != cudaGraphNodeTypeKernel)
+    return unlock(error);
   cs_node *node;
   if (!error)
     error = cs_graph_add(capture->graph, stream->capture_tips, stream->capture_tip_count, operation,

@@ -10,7 +10,11 @@
 #include <stdlib.h>
 
 /* An async copy from pageable memory is set aside up to this size, and blocks beyond it. */
-enum { MAX_SET_ASIDE = 4 << 20, MAX_RETIRED = 64 << 20, SMALL = 64 << 10 };
+enum {
+  MAX_SET_ASIDE = 4 << 20,
+  MAX_RETIRED = 64 << 20,
+};
+enum { SMALL = 64 << 10, MAX_KERNEL_COPY = 64 << 20, MAX_UPLOADS = 1 << 20 };
 
 typedef struct {
   cs_region region;
@@ -132,29 +136,48 @@ static cl_int enqueue_transfer(cl_command_queue queue, const copy_plan *plan, bo
 }
 
 static cs_rows rows_of(const copy_end *end) {
-  return (cs_rows){
-      {end->allocation->buffer->mem, (cl_long)cs_offset(end->allocation, end->region.start)},
-      end->region.pitch,
-      end->region.slice};
+  const cs_buffer *buffer = end->allocation->buffer;
+  cs_pair start = {buffer->mem, (cl_long)cs_offset(end->allocation, end->region.start)};
+  if (buffer->device->can.kernel_copies)
+    start = (cs_pair){NULL, (cl_long)end->region.start};
+  return (cs_rows){start, end->region.pitch, end->region.slice};
+}
+
+static bool in_buffer_of(const copy_end *end, const cs_device *device) {
+  return end->allocation && end->allocation->buffer && end->allocation->device == device;
+}
+
+/* On a GPU, a command for the copy engine takes two to four times as long to start as a kernel. */
+static bool by_kernel(const cs_device *device, const copy_plan *plan) {
+  bool within_device = on_device(&plan->to) && on_device(&plan->from);
+  if (within_device && !flat(plan->extent))
+    return true;
+  if (!device->can.kernel_copies || !in_buffer_of(&plan->to, device) ||
+      !in_buffer_of(&plan->from, device))
+    return false;
+  bool aligned = ((uintptr_t)plan->to.region.start | (uintptr_t)plan->from.region.start) % 16 == 0;
+  return bytes_of(plan->extent) <= (within_device && aligned ? MAX_KERNEL_COPY
+                                    : aligned                ? SMALL
+                                                             : SMALL / 16);
 }
 
 static cudaError_t enqueue(cs_stream *stream, const copy_plan *plan) {
   cudaError_t error = cs_stream_begin(stream);
   if (error)
     return error;
-  if (!on_device(&plan->to) || !on_device(&plan->from)) {
+  const copy_end *to = &plan->to, *from = &plan->from;
+  if (by_kernel(stream->device, plan))
+    error = cs_service_copy(stream->device, stream->queue, rows_of(to), rows_of(from), plan->extent,
+                            cs_trace_event());
+  else if (on_device(to) && on_device(from))
+    error = cs_cl(clEnqueueCopyBuffer(stream->queue, from->allocation->buffer->mem,
+                                      to->allocation->buffer->mem,
+                                      cs_offset(from->allocation, from->region.start),
+                                      cs_offset(to->allocation, to->region.start),
+                                      plan->extent.width, 0, NULL, cs_trace_event()),
+                  "clEnqueueCopyBuffer");
+  else
     error = cs_cl(enqueue_transfer(stream->queue, plan, false, cs_trace_event()), "a copy");
-  } else {
-    cs_rows to = rows_of(&plan->to), from = rows_of(&plan->from);
-    if (flat(plan->extent))
-      error =
-          cs_cl(clEnqueueCopyBuffer(stream->queue, from.start.mem, to.start.mem, from.start.offset,
-                                    to.start.offset, plan->extent.width, 0, NULL, cs_trace_event()),
-                "clEnqueueCopyBuffer");
-    else
-      error =
-          cs_service_copy(stream->device, stream->queue, to, from, plan->extent, cs_trace_event());
-  }
   if (!error) {
     cs_stream_end(stream);
     trace(stream, plan, 0);
@@ -252,7 +275,44 @@ static cudaError_t transfer_and_wait(cs_stream *stream, const copy_plan *plan) {
 
 /* CUDA lets these blocking calls return early, and a GPU then finishes them within microseconds.
  * Programs get away with using the result in a non-blocking stream, so here they must too. */
-static bool may_return_early(cs_stream *stream) { return !stream->device->non_blocking_streams; }
+static bool may_return_early(cs_stream *stream) {
+  return !stream->device->non_blocking_streams && cs_open_devices == 1;
+}
+
+/* As in CUDA, it waits for the work before it, but not for its own end. Its source is set aside. */
+static cudaError_t upload_small(cs_stream *stream, const copy_plan *plan) {
+  bool follows_upload = stream == stream->device->legacy &&
+                        stream->submitted == stream->upload_ticket && cs_leaders_idle(stream);
+  cudaError_t error =
+      follows_upload && stream->retired_bytes < MAX_UPLOADS ? cudaSuccess : wait_turn(stream);
+  uint64_t before = stream->submitted;
+  bool alone = follows_upload || cs_stream_idle(stream);
+  if (!error)
+    error = enqueue_through(stream, plan, CS_MEMORY_PINNED);
+  if (!error && alone)
+    stream->upload_ticket = before + 1;
+  return error || (!plan->from.allocation && may_return_early(stream)) ? error
+                                                                       : cs_stream_wait(stream);
+}
+
+static cudaError_t download_small(cs_stream *stream, const copy_plan *plan) {
+  cs_allocation *aside;
+  cudaError_t error =
+      cs_memory_take(stream->device, CS_MEMORY_PINNED, bytes_of(plan->extent), &aside);
+  if (error)
+    return error;
+  copy_end middle = {packed(cs_pointer(aside), plan->extent), aside};
+  uint64_t ticket;
+  error = cs_stream_begin_blocking(stream, &ticket);
+  if (!error)
+    error = enqueue(stream, &(copy_plan){middle, plan->from, plan->extent});
+  if (!error)
+    error = cs_stream_wait(stream);
+  if (!error)
+    copy_rows(plan->to.region, middle.region, plan->extent);
+  cs_stream_retire(stream, aside);
+  return error;
+}
 
 static cudaError_t run_within_device(cs_stream *stream, const copy_plan *plan, cs_timing timing) {
   uintptr_t to = (uintptr_t)plan->to.region.start, from = (uintptr_t)plan->from.region.start;
@@ -303,6 +363,8 @@ cudaError_t cs_copy_run(cs_stream *stream, const cs_copy *copy, cs_timing timing
   bool from_pageable = !plan.from.allocation && plan.to.allocation && !stream->device->can.checker;
   if (from_pageable && timing == CS_ASYNC && bytes <= MAX_SET_ASIDE)
     return enqueue_through(stream, &plan, CS_MEMORY_PINNED);
+  if (!visible && stream->device->can.kernel_copies && bytes <= SMALL)
+    return on_device(&plan.to) ? upload_small(stream, &plan) : download_small(stream, &plan);
   if (visible || (pageable && flat(plan.extent) && cs_staging_pays(stream->device, bytes)))
     return run_on_caller(stream, &plan, timing);
   return transfer_and_wait(stream, &plan);

@@ -15,6 +15,7 @@
 #include <stdlib.h>
 
 _Thread_local int cs_current_device;
+atomic_int cs_open_devices;
 
 static void set_default_limits(cs_device *device) {
   static const size_t defaults[CS_LIMITS] = {[cudaLimitStackSize] = 1024,
@@ -67,6 +68,9 @@ static cudaError_t open_device(cs_device *device) {
   cs_log(CS_LOG_CALLS, "device %d is %s, with %s for pointers and %s warps", device->index,
          device->name, device->can.addresses ? "addresses" : "handles",
          device->can.ptx ? "native" : "portable");
+  device->can.kernel_copies =
+      device->can.raw_arguments && device->can.maps_host && !device->can.svm;
+  cs_open_devices++;
   device->open = true;
   return cudaSuccess;
 }

@@ -24,6 +24,7 @@ typedef struct {
   bool raw_arguments;    /* a kernel needs no buffer to reach an address */
   bool maps_host;        /* kernels can reach pinned memory, so managed memory works too */
   bool any_host_address; /* kernels can reach all of the process's memory */
+  bool kernel_copies;    /* a kernel does a small copy sooner than the copy engine starts */
   bool needs_flush;      /* the driver holds commands back until clFlush */
   /* A simulator that checks accesses. It gets a buffer of the exact size for each allocation,
    * builds from source, and is never called from a thread of ours. */
@@ -32,6 +33,7 @@ typedef struct {
   size_t local_bytes;                  /* what OpenCL allows a work-group */
   size_t shared_default, shared_optin; /* what CUDA code is offered of that */
   size_t shared_processor;
+  size_t local_overhead; /* what the driver adds to a kernel that has dynamic local memory */
   unsigned max_threads, max_block[3];
   unsigned ptx_arch;    /* ten times the real compute capability */
   unsigned max_buffers; /* that a kernel can bind when pointers are handles */
@@ -83,6 +85,7 @@ cudaError_t cs_device_fail(cs_device *device, cudaError_t error);
 cudaError_t cs_device_waited(cs_device *device, cl_int code, const char *call);
 
 extern _Thread_local int cs_current_device;
+extern atomic_int cs_open_devices;
 
 cudaError_t cs_capabilities_read(cs_device *device);
 void cs_capabilities_use_handles(cs_capabilities *can);

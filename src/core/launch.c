@@ -43,6 +43,8 @@ static cudaError_t check_features(const cs_launch *launch, const cs_device *devi
     if (kernel->arguments[i].kind == CS_ARG_SCRATCH &&
         cs_argument_present(&kernel->arguments[i], can))
       local += local_bytes(launch, &kernel->arguments[i]);
+  if (cs_kernel_takes(kernel, CS_ARG_DYNAMIC_SHARED))
+    local += can->local_overhead;
   if (local > can->local_bytes) {
     cs_say("%s needs %zu bytes of local memory, and %s has %zu", kernel->display, local,
            device->name, can->local_bytes);
@@ -62,9 +64,13 @@ cudaError_t cs_launch_check(const cs_launch *launch, const cs_device *device) {
     return cs_refuse(cudaErrorInvalidConfiguration, "the block is empty or too large");
   if (threads_in(block) > cs_kernel_max_threads(launch->kernel, device))
     return cs_refuse(cudaErrorInvalidValue, "the block is larger than the kernel's launch bounds");
-  if (launch->shared_bytes > cs_kernel_max_dynamic_shared(launch->kernel, device))
-    return cs_refuse(cudaErrorInvalidValue,
-                     "that is more dynamic shared memory than the kernel may have");
+  size_t most = cs_kernel_max_dynamic_shared(launch->kernel, device);
+  if (launch->shared_bytes > most) {
+    /* Programs that never check their launches would have been within CUDA's own limit. */
+    cs_say("%s asks for %zu bytes of dynamic shared memory, and may have %zu on %s",
+           launch->kernel->display, launch->shared_bytes, most, device->name);
+    return cudaErrorInvalidValue;
+  }
   for (uint32_t i = 0; i < launch->kernel->record.parameters; i++)
     if (!launch->arguments || !launch->arguments[i])
       return cs_refuse(cudaErrorInvalidValue, "an argument's address is null");

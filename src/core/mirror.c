@@ -15,7 +15,7 @@ typedef struct mirror {
   size_t size;
   cs_allocation *owned; /* holds the twin, unless a module does */
   struct mirror *next;
-  unsigned char agreed[];
+  unsigned char *agreed; /* follows this record */
 } mirror;
 
 atomic_int cs_adopted_ranges;
@@ -38,6 +38,7 @@ static cudaError_t add(mirror model, const void *initial) {
     return cudaErrorMemoryAllocation;
   }
   *added = model;
+  added->agreed = (unsigned char *)(added + 1);
   memcpy(added->agreed, initial, model.size);
   pthread_mutex_lock(&lock);
   bool first = !find(model.device, model.host);

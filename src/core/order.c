@@ -256,10 +256,17 @@ static cudaError_t check_idle(cs_stream *stream) {
   return latest(stream) <= stream->completed ? cudaSuccess : cudaErrorNotReady;
 }
 
-bool cs_stream_idle(cs_stream *stream) {
-  return !with_leaders(stream, check_idle) &&
-         !(stream->blocking && check_idle(stream->device->legacy));
+static cudaError_t check_idle_unless_legacy(cs_stream *stream) {
+  return stream == stream->device->legacy ? cudaSuccess : check_idle(stream);
 }
+
+bool cs_leaders_idle(cs_stream *stream) {
+  if (stream == stream->device->legacy)
+    return !with_leaders(stream, check_idle_unless_legacy);
+  return !stream->blocking || !check_idle(stream->device->legacy);
+}
+
+bool cs_stream_idle(cs_stream *stream) { return !check_idle(stream) && cs_leaders_idle(stream); }
 
 void cs_stream_retire(cs_stream *stream, cs_allocation *allocation) {
   cs_memory_unlist(allocation);

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <utlist.h>
 
-enum { PIECE = 2 << 20, MAX_THREADS = 8, LEAST = 16 << 20 };
+enum { PIECE = 2 << 20, MAX_THREADS = 8, LEAST_STAGED = 4 << 20, LEAST_SHARED = 16 << 20 };
 
 typedef struct cs_lane {
   cl_command_queue queue;
@@ -31,7 +31,7 @@ static size_t thread_count(size_t size) {
   size_t count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
   if (count > MAX_THREADS)
     count = MAX_THREADS;
-  return count < size / PIECE / 2 ? count : size / PIECE / 2;
+  return count < size / PIECE ? count : size / PIECE;
 }
 
 /* The pieces of a thread that cannot be started fall to the others. */
@@ -62,7 +62,7 @@ static void *copy_pieces(void *argument) {
 
 void cs_parallel_memcpy(void *to, const void *from, size_t size) {
   bool overlap = (uintptr_t)to - (uintptr_t)from < size || (uintptr_t)from - (uintptr_t)to < size;
-  if (size < LEAST || overlap)
+  if (size < LEAST_SHARED || overlap)
     memmove(to, from, size);
   else
     run_on_threads(copy_pieces, &(transfer){.to = to, .from = from, .size = size});
@@ -134,7 +134,7 @@ static void *stage_pieces(void *argument) {
 }
 
 bool cs_staging_pays(const cs_device *device, size_t size) {
-  return size >= LEAST && !device->can.checker && thread_count(size) > 1;
+  return size >= LEAST_STAGED && !device->can.checker && thread_count(size) > 1;
 }
 
 cudaError_t cs_staging_copy(const cs_allocation *allocation, void *pointer, void *host, size_t size,

@@ -26,6 +26,7 @@ struct CUstream_st {
   _Atomic uint64_t legacy_seen;    /* the legacy stream's last ticket that this one waits for */
   _Atomic uint64_t seen_by_legacy; /* and the reverse */
   _Atomic uint64_t next_checkpoint;
+  _Atomic uint64_t upload_ticket; /* of the last blocking copy that returned before it was done */
 
   pthread_mutex_t lock;
   cl_event tail, checkpoint; /* markers, and the tickets that they follow */
@@ -72,6 +73,8 @@ cudaError_t cs_stream_wait(cs_stream *stream);
 cudaError_t cs_stream_query(cs_stream *stream);
 /* Whether new work is known to have nothing to wait for. */
 bool cs_stream_idle(cs_stream *stream);
+/* The same, leaving out the stream's own work. */
+bool cs_leaders_idle(cs_stream *stream);
 
 /* Takes an allocation out of the table, and releases it when the work so far is done. */
 void cs_stream_retire(cs_stream *stream, cs_allocation *allocation);
