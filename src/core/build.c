@@ -13,6 +13,9 @@ int cs_device_options(const cs_device *device, char options[CS_OPTIONS_SIZE]) {
       options, CS_OPTIONS_SIZE, "-w%s%s%s", can->cpu ? " -DCS_CPU=1" : "",
       can->addresses ? "" : " -DCS_HANDLES=1",
       can->exact_divide ? " -DCS_EXACT_DIVIDE=1 -cl-fp32-correctly-rounded-divide-sqrt" : "");
+  /* Oclgrind's optimiser makes integers of odd widths that it cannot then run. */
+  if (can->checker)
+    length += snprintf(options + length, CS_OPTIONS_SIZE - length, " -cl-opt-disable");
   if (can->ptx)
     length += snprintf(options + length, CS_OPTIONS_SIZE - length, " -DCS_PTX=1 -DCS_PTX_ARCH=%u",
                        can->ptx_arch);

@@ -59,6 +59,8 @@ static cudaError_t open_device(cs_device *device) {
     error = cs_service_open(device);
   if (!error && device->can.addresses && !device->can.svm)
     error = cs_service_test_addresses(device);
+  if (!error && !device->anchor)
+    error = cs_buffer_create(device, CS_ALIGNMENT, false, &device->anchor);
   if (!error)
     error = cs_streams_open(device);
   if (error)

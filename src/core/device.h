@@ -52,6 +52,7 @@ typedef struct cs_device {
   cl_context context;
   cl_command_queue service_queue; /* for the runtime's own short commands, in no stream's order */
   struct cs_service *service;
+  struct cs_buffer *anchor; /* see cs_pair_of */
   struct cs_store *store;
   struct cs_lane *lanes;
 

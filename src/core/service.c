@@ -29,14 +29,23 @@ const char *cs_helper_text(const char *name, size_t length) {
   return NULL;
 }
 
+/* A compiler takes a null buffer to mean a null pointer, whatever the offset. So a pointer that
+ * needs no buffer of its own travels as its distance from the anchor. That argument then never
+ * changes, and the launch needs no look-up. */
 cudaError_t cs_pair_of(cs_device *device, const void *pointer, cs_pair *pair) {
-  *pair = (cs_pair){NULL, (cl_long)pointer};
-  if (device->can.raw_arguments && device->can.maps_host)
+  const cs_buffer *anchor = device->anchor;
+  *pair =
+      pointer ? (cs_pair){anchor->mem, (cl_long)((uintptr_t)pointer - anchor->base)} : (cs_pair){0};
+  if (!pointer || (device->can.raw_arguments && device->can.maps_host))
     return cudaSuccess;
-  /* Any other value is passed on: only following it is a fault. */
-  const cs_buffer *buffer = pointer ? cs_memory_find_buffer(pointer) : NULL;
-  if (!buffer)
+  const cs_buffer *buffer = cs_memory_find_buffer(pointer);
+  if (!buffer) {
+    /* Any value may be passed on. Following one that is no handle must fault, not hit other data.
+     */
+    if (!device->can.addresses)
+      pair->offset = (cl_long)((uintptr_t)pointer + ((uint64_t)1 << 62));
     return cudaSuccess;
+  }
   if (buffer->for_host && !device->can.maps_host) {
     cs_say("a kernel was given host memory, which %s cannot map", device->name);
     return cudaErrorNotSupported;
