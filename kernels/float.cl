@@ -48,6 +48,13 @@ CS_FLOAT(double, , "f64", "d", INT_MIN, DBL_MIN)
 #define cs_float_sqrt(x) sqrt(x)
 #endif
 
+/* CUDA's fast division is within 2 ulp. Another driver's may have half the bits. */
+#if CS_PTX
+#define cs_float_fast_dividef(a, b) native_divide(a, b)
+#else
+#define cs_float_fast_dividef(a, b) ((a) / (b))
+#endif
+
 /* Division and square root are correctly rounded. A double has bits enough to round twice. */
 #if CS_EXACT_DIVIDE
 #define cs_float_dividef(a, b) ((a) / (b))

@@ -7,12 +7,15 @@
 #define CS_KERNEL kernel __attribute__((reqd_work_group_size(CS_BLOCK_X, CS_BLOCK_Y, CS_BLOCK_Z)))
 #define cs_index_block_size(axis)                                                                  \
   ((uint)((axis) == 0 ? CS_BLOCK_X : (axis) == 1 ? CS_BLOCK_Y : CS_BLOCK_Z))
-#define cs_index_thread(axis) (cs_index_block_size(axis) == 1 ? 0 : (uint)get_local_id(axis))
+#define cs_index_is_flat(axis) (cs_index_block_size(axis) == 1)
 #else
 #define CS_KERNEL kernel
 #define cs_index_block_size(axis) ((uint)get_local_size(axis))
-#define cs_index_thread(axis) ((uint)get_local_id(axis))
+#define cs_index_is_flat(axis) 0
 #endif
+#define cs_index_item(axis) (cs_index_is_flat(axis) ? 0 : (uint)get_local_id(axis))
+/* A resumable kernel redefines this, since its threads need not be work-items. */
+#define cs_index_thread cs_index_item
 #define cs_index_block(axis) ((uint)get_group_id(axis))
 #define cs_index_grid_size(axis) ((uint)get_num_groups(axis))
 

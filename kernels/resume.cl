@@ -1,17 +1,39 @@
 /* The resumable route, for kernels whose threads may not all reach a barrier or warp operation.
  *
  * The kernel's body sits in a loop. A thread that has to wait posts what it waits for, notes its
- * site and jumps to the loop's end, where the whole block meets at the same two OpenCL barriers.
- * Between them, the first lane of each warp decides which of its lanes go on, and with what result:
+ * site and jumps to the loop's end. warp.cl then decides which threads go on, and each of those
+ * jumps back to its site. The loop has two forms:
  *
- * - An operation with a mask completes once every live lane of the mask has posted the same one.
- * - Of the lanes that wait only to be in step, those at the earliest site go on. Sites are numbered
- *   so that this brings lanes back together where the hardware would.
- * - A lane that polls never holds the others back.
- * - A block barrier opens when no live thread waits for anything else. */
+ * - Each thread is a work-item, and the whole block meets at the loop's end, at the same two OpenCL
+ *   barriers, between which the first lane of each warp decides.
+ * - With CS_SERIAL_BLOCKS, one work-item runs every thread in turn and there is no OpenCL barrier.
+ *   What a thread keeps across a wait, and its arrays, then lie in a row of structs. */
 #ifndef CUDASHIM_RESUME_CL
 #define CUDASHIM_RESUME_CL
-#include <cudashim/sync.cl>
+#include <cudashim/warp.cl>
+
+#ifndef CS_SERIAL_BLOCKS
+#define CS_SERIAL_BLOCKS 0
+#endif
+
+/* The kernel declares such variables between these, and names each after CS_OWN or CS_ARRAY. */
+#if CS_SERIAL_BLOCKS && !CS_PTX
+#define CS_OWN_BEGIN struct cs_own_t { uint cs_index[3];
+#define CS_OWN_END } *cs_own;
+#define CS_OWN cs_own->
+#define CS_ARRAYS_BEGIN struct cs_arrays_t { uchar cs_never_empty;
+#define CS_ARRAYS_END } *cs_arrays;
+#define CS_ARRAY cs_arrays->
+#define cs_resume_thread(axis) (cs_index_is_flat(axis) ? 0 : cs_own->cs_index[axis])
+#else
+#define CS_OWN_BEGIN
+#define CS_OWN_END
+#define CS_OWN
+#define CS_ARRAYS_BEGIN
+#define CS_ARRAYS_END
+#define CS_ARRAY
+#define cs_resume_thread cs_index_item
+#endif
 
 #if CS_PTX
 
@@ -24,162 +46,95 @@
 
 #else
 
-#define CS_RESUMABLE_BEGIN                                                                         \
-  uint cs_result = 0, cs_site = 0, cs_post = CS_GO, cs_mask = 0, cs_round = 0;                                  \
-  ulong cs_value = 0;                                                                              \
-  for (;; cs_round ^= 1) {                                                                         \
-    if (!(cs_post & CS_GO))                                                                        \
-      goto cs_meet;                                                                                \
-    switch (cs_site) {
-#define CS_RESUME(site)                                                                            \
-  case site:                                                                                       \
-    goto cs_site##site;
+#define CS_RESUME(site) case site: goto cs_site##site;
 #define CS_RESUMABLE_BODY }
-#define CS_WAIT(site, kind, mask, value, b, c)                                                     \
-  cs_site = site; \
-  cs_post = site << 10 | kind;                                                                     \
-  if (kind >= CS_SHUFFLE_IDX)                                                                      \
-    cs_post |= cs_sync_source(kind, cs_index_rank() & 31, b, c) << 5;                              \
-  cs_mask = mask;                                                                                  \
-  cs_value = value;                                                                                \
-  goto cs_meet;                                                                                    \
+#define CS_POST(site, kind, b, c) (site << 10 | kind | (kind >= CS_SHUFFLE_IDX ? cs_sync_source(kind, cs_rank & 31, b, c) << 5 : 0))
+#define CS_WAIT(site, kind, lanes, operand, b, c) \
+  cs_lane->post = CS_POST(site, kind, b, c); \
+  cs_lane->mask = lanes; \
+  cs_lane->value = operand; \
+  goto cs_meet; \
   cs_site##site:;
-#define CS_EXIT                                                                                    \
-  cs_post = CS_DONE;                                                                               \
-  goto cs_meet;
-#define CS_RESUMABLE_END                                                                           \
-  cs_meet:                                                                                         \
-  cs_resume_post(cs_scratch, cs_round, cs_post, cs_mask, cs_value);                                \
-  cs_sync_block();                                                                                 \
-  if (cs_index_rank() % 32 == 0)                                                                   \
-    cs_resume_decide(cs_scratch, cs_round, cs_index_rank(), cs_sync_present(cs_index_rank()));     \
-  cs_sync_block();                                                                                 \
-  uint cs_tally = ((local cs_uint *)cs_scratch)[cs_round];                                         \
-  if (!cs_tally)                                                                                   \
-    break;                                                                                         \
-  cs_post = cs_resume_collect(cs_scratch, cs_tally, &cs_result);                                   \
-  }
+#define CS_EXIT cs_lane->post = CS_DONE; goto cs_meet;
+#define cs_result cs_lane->mask
 
-/* A post is a kind, this flag once the thread may go on, a shuffle's source lane, and a site. */
-#define CS_GO 16U
-#define CS_KIND(post) ((post) & 15)
-#define CS_SOURCE(post) ((post) >> 5 & 31)
-#define CS_SITE(post) ((post) >> 10)
+#if CS_SERIAL_BLOCKS
 
-/* A round's tally adds up these. Two alternate, so one can be cleared while the other is read. */
-#define CS_TALLY_VOTE 1U
-#define CS_TALLY_AT_BARRIER (1U << 12)
-#define CS_TALLY_BUSY (1U << 22)
+#define CS_ROW(type) ((type *)(ulong)__builtin_alloca_with_align(sizeof(type) * cs_index_threads(), 1024))
+#define CS_RESUMABLE_BEGIN \
+  if (cs_index_item(0) | cs_index_item(1) | cs_index_item(2)) \
+    return; \
+  struct cs_own_t *cs_all_own = CS_ROW(struct cs_own_t); \
+  struct cs_arrays_t *cs_all_arrays = CS_ROW(struct cs_arrays_t); \
+  for (uint z = 0, rank = 0; z < cs_index_block_size(2); z++) \
+    for (uint y = 0; y < cs_index_block_size(1); y++) \
+      for (uint x = 0; x < cs_index_block_size(0); x++, rank++) { \
+        cs_own = cs_all_own + rank; \
+        cs_own->cs_index[0] = x, cs_own->cs_index[1] = y, cs_own->cs_index[2] = z; \
+        CS_LANES(cs_scratch)[rank].post = CS_GO; \
+      } \
+  cs_round_t cs_round = {0, 0}; \
+  for (uint cs_rank = 0; cs_rank != ~0U; cs_rank = cs_resume_next(CS_LANES(cs_scratch), cs_rank, cs_index_threads(), &cs_round)) { \
+    local cs_lane_t *cs_lane = CS_LANES(cs_scratch) + cs_rank; \
+    if (!(cs_lane->post & CS_GO)) \
+      continue; \
+    cs_own = cs_all_own + cs_rank; \
+    cs_arrays = cs_all_arrays + cs_rank; \
+    switch (CS_SITE(cs_lane->post)) {
+#define CS_RESUMABLE_END cs_meet:; }
 
 typedef struct {
-  ulong value;
-  uint mask; /* and then the result */
-  uint post;
-} cs_lane_t;
+  uint tally, turns;
+} cs_round_t;
 
-#define CS_LANES(scratch) ((local cs_lane_t *)CS_SCRATCH_LANES(scratch))
-#define CS_EACH_LANE(lane, lanes)                                                                  \
-  for (uint rest = lanes, lane; lane = 31 - clz(rest | 1), rest; rest ^= 1U << lane)
-
-CS_SYNC_FUNCTION void cs_resume_post(local uint4 *scratch, uint round, uint post, uint mask,
-                                     ulong value) {
-  local cs_lane_t *own = CS_LANES(scratch) + cs_index_rank();
-  own->value = value;
-  own->mask = mask;
-  own->post = post;
-  if (cs_index_rank() == 0)
-    ((local cs_uint *)scratch)[round] = 0;
+/* After a warp's lanes have had their turn: the rank to go on from, or ~0 when all are done. A warp
+ * goes again, for a while, until it comes to a block barrier or polls, since its state is in the cache. */
+static __attribute__((noinline)) uint cs_resume_next_warp(local cs_lane_t *lanes, uint first, uint threads, cs_round_t *round) {
+  uint state = cs_warp_decide(lanes + first, min(threads - first, 32U));
+  if (state == CS_TALLY_BUSY && ++round->turns % 64)
+    return first;
+  round->tally += state;
+  if (first + 32 < threads)
+    return first + 32;
+  uint total = round->tally;
+  round->tally = 0;
+  for (uint rank = 0; rank < threads; rank++)
+    cs_warp_open_barrier(lanes + rank, total);
+  return total ? 0 : ~0U;
 }
 
-CS_SYNC_FUNCTION uint cs_resume_collect(local uint4 *scratch, uint tally, uint *result) {
-  local cs_lane_t *own = CS_LANES(scratch) + cs_index_rank();
-  uint post = own->post;
-  bool opens = tally < CS_TALLY_BUSY && CS_KIND(post) != CS_DONE;
-  *result = opens ? tally % CS_TALLY_AT_BARRIER : own->mask;
-  return opens ? post | CS_GO : post;
+CS_SYNC_FUNCTION uint cs_resume_next(local cs_lane_t *lanes, uint rank, uint threads, cs_round_t *round) {
+  if (rank % 32 != 31 && rank + 1 < threads)
+    return rank + 1;
+  return cs_resume_next_warp(lanes, rank & ~31U, threads, round);
 }
 
-/* Completes the operation that the lanes of `group` have in common. */
-CS_FUNCTION void cs_resume_release(local cs_lane_t *lanes, uint group, uint kind) {
-  uint common = group;
-  if (kind == CS_BALLOT)
-    CS_EACH_LANE (lane, group)
-      common ^= (uint)!lanes[lane].value << lane;
-  CS_EACH_LANE (lane, group) {
-    uint post = lanes[lane].post, result = common;
-    if (kind >= CS_SHUFFLE_IDX)
-      result = group >> CS_SOURCE(post) & 1 ? (uint)lanes[CS_SOURCE(post)].value : 0;
-    if (kind == CS_MATCH)
-      CS_EACH_LANE (other, group)
-        result ^= (uint)(lanes[other].value != lanes[lane].value) << other;
-    lanes[lane].mask = result;
-    lanes[lane].post = post | CS_GO;
+#else
+
+/* Two tallies alternate, so that one can be cleared while the other is read. */
+#define CS_RESUMABLE_BEGIN \
+  uint cs_rank = cs_index_rank(); \
+  local cs_lane_t *cs_lane = CS_LANES(cs_scratch) + cs_rank; \
+  cs_lane->post = CS_GO; \
+  for (uint cs_round = 0;; cs_round ^= 1) { \
+    if (!(cs_lane->post & CS_GO)) \
+      goto cs_meet; \
+    switch (CS_SITE(cs_lane->post)) {
+#define CS_RESUMABLE_END \
+  cs_meet:; \
+  local cs_uint *cs_tally = (local cs_uint *)cs_scratch + cs_round; \
+  if (cs_rank == 0) \
+    *cs_tally = 0; \
+  cs_sync_block(); \
+  if (cs_rank % 32 == 0) \
+    atomic_add(cs_tally, cs_warp_decide(cs_lane, min(cs_index_threads() - cs_rank, 32U))); \
+  cs_sync_block(); \
+  if (!*cs_tally) \
+    break; \
+  cs_warp_open_barrier(cs_lane, *cs_tally); \
   }
-}
 
-/* Those of `among` that are at the earliest site. Gives that site, or a later one than any. */
-CS_FUNCTION uint cs_resume_earliest(local cs_lane_t *lanes, uint among, uint *site) {
-  uint group = 0;
-  *site = ~0U;
-  CS_EACH_LANE (lane, among) {
-    uint here = CS_SITE(lanes[lane].post);
-    group = here < *site ? 1U << lane : group | (uint)(here == *site) << lane;
-    *site = min(*site, here);
-  }
-  return group;
-}
-
-/* Returns the earliest site of those that it completed. */
-CS_FUNCTION uint cs_resume_masked(local cs_lane_t *lanes, uint waiting, uint live) {
-  uint earliest = ~0U;
-  while (waiting) {
-    uint last = 31 - clz(waiting), mask = lanes[last].mask, kind = CS_KIND(lanes[last].post);
-    uint group = 0;
-    CS_EACH_LANE (lane, waiting)
-      group |= (uint)(lanes[lane].mask == mask && CS_KIND(lanes[lane].post) == kind) << lane;
-    waiting &= ~group;
-    if (mask & live & ~group)
-      continue;
-    earliest = min(earliest, CS_SITE(lanes[last].post));
-    cs_resume_release(lanes, group, kind);
-  }
-  return earliest;
-}
-
-static __attribute__((noinline)) void cs_resume_decide(local uint4 *scratch, uint round, uint rank,
-                                                       uint present) {
-  local cs_lane_t *lanes = CS_LANES(scratch) + rank;
-  uint live = 0, polling = 0, stepping = 0, masked = 0, votes = 0;
-  CS_EACH_LANE (lane, present) {
-    uint kind = CS_KIND(lanes[lane].post);
-    live |= (uint)(kind != CS_DONE) << lane;
-    polling |= (uint)(kind == CS_YIELD) << lane;
-    stepping |= (uint)(kind == CS_LOCK_STEP || kind == CS_ACTIVE_MASK) << lane;
-    masked |= (uint)(kind >= CS_SYNCWARP) << lane;
-    votes += kind == CS_COUNT && lanes[lane].value;
-  }
-  bool busy = polling | stepping | masked;
-  if (live)
-    atomic_add((volatile local uint *)scratch + round,
-               busy ? CS_TALLY_BUSY : CS_TALLY_AT_BARRIER + votes * CS_TALLY_VOTE);
-  if (!busy)
-    return;
-
-  uint completed = cs_resume_masked(lanes, masked, live), step_site, poll_site;
-  uint step = cs_resume_earliest(lanes, stepping, &step_site);
-  cs_resume_earliest(lanes, polling, &poll_site);
-  if (step_site < completed)
-    cs_resume_release(lanes, step, CS_ACTIVE_MASK);
-  if (poll_site < step_site)
-    cs_resume_release(lanes, polling, CS_YIELD);
-  /* Otherwise a mask names lanes that wait at a block barrier, or under another mask. CUDA leaves
-   * that undefined, and going on without them is better than a hang. */
-  if (completed == ~0U && !stepping && !polling) {
-    uint group = cs_resume_earliest(lanes, masked, &step_site);
-    cs_resume_release(lanes, group, CS_KIND(lanes[31 - clz(group)].post));
-  }
-}
-
+#endif
 #endif
 
 #endif

@@ -37,9 +37,7 @@ CS_FUNCTION global uchar *cs_status_record(global uchar *status, uint kind, uint
 #ifndef CS_STACK_BYTES
 #define CS_STACK_BYTES 1024
 #endif
-#define CS_STACK                                                                                   \
-  uchar cs_stack[2 * CS_STACK_BYTES + 2048] __attribute__((aligned(16)));                          \
-  uint cs_top = 0;
+#define CS_STACK_SIZE (2 * CS_STACK_BYTES + 2048)
 
 static constant char cs_status_overflow_text[80] =
     "a thread's stack overflowed; raise cudaLimitStackSize with cudaDeviceSetLimit";

@@ -11,6 +11,7 @@
  *   CS_PTX=1           the driver takes inline PTX: barriers and warps use the native route
  *   CS_PTX_ARCH=n      with it, ten times the compute capability
  *   CS_CPU=1           the device is a CPU
+ *   CS_SERIAL_BLOCKS=1 resumable kernels run each block on one work-item, with no barriers
  *   CS_EXACT_DIVIDE=1  the build has -cl-fp32-correctly-rounded-divide-sqrt
  *   CS_HANDLES=1       device pointers are handles, not addresses
  *   CS_BUFFERS=n       how many buffers CS_ARG_BUFFERS binds: 8, 16, 32, 64 or 96

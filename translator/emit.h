@@ -45,6 +45,7 @@ typedef struct {
   const EmitOptions *options;
   EmittedKernel *out;
   Text declarations, body;
+  Text own, arrays; /* the declarations of what each thread keeps across a wait */
   const Function *function; /* being written */
   LLVMValueRef instruction; /* likewise */
   Map shapes, saved;
@@ -64,6 +65,11 @@ Shape shape_of_value(Emitter *e, LLVMValueRef value);
 const char *c_type(Part part, Spaces spaces);
 /* The C variable of a part of an instruction or parameter. Declares it at the first call. */
 const char *variable(Emitter *e, LLVMValueRef value, unsigned part);
+/* The twin through which a phi or a subroutine's parameter gets its next value. */
+const char *incoming(Emitter *e, LLVMValueRef value, unsigned part);
+/* How to name a variable that is declared in `own`, and one in `arrays`. */
+const char *own(const Emitter *e, const char *name);
+const char *own_array(const Emitter *e, const char *name);
 /* An expression that needs no brackets. */
 const char *operand(Emitter *e, LLVMValueRef value, unsigned part);
 /* The same, with a pointer in the form that `spaces` calls for. */

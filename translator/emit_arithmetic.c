@@ -80,9 +80,7 @@ static const char *float_expression(Emitter *e, LLVMValueRef value, unsigned par
   case LLVMFDiv:
     if (!single)
       return format("%s / %s", a, b);
-    if (e->options->approximate_divide && e->options->flush_denormals)
-      return format("native_divide(%s, %s)", a, b);
-    helper = "divide";
+    helper = e->options->approximate_divide && e->options->flush_denormals ? "fast_divide" : "divide";
     break;
   case LLVMFRem:
     topic = "exact";

@@ -17,16 +17,27 @@ static unsigned label_of(const Emitter *e, LLVMBasicBlockRef block) {
   return block_of(e->kernel, block)->label;
 }
 
-/* `suffix` picks the variable itself or its incoming twin. */
-static void move(Emitter *e, LLVMValueRef to, const char *suffix, LLVMValueRef from) {
+/* Which call a subroutine returns to, and where its frame starts. */
+static const char *caller_of(const Emitter *e, const Function *function) {
+  return own(e, format("caller%u", function->number));
+}
+static const char *frame_of(const Emitter *e, const Function *function) {
+  return own(e, format("frame%u", function->number));
+}
+static const char *stack(const Emitter *e) { return own_array(e, "cs_stack"); }
+static const char *top(const Emitter *e) { return own(e, "cs_top"); }
+
+/* `name` is `variable` or `incoming`. */
+static void move(Emitter *e, const char *name(Emitter *, LLVMValueRef, unsigned), LLVMValueRef to,
+                 LLVMValueRef from) {
   for (unsigned i = 0; i < shape_of_value(e, to).count; i++)
-    statement(e, "%s%s = %s;", variable(e, to, i), suffix,
+    statement(e, "%s = %s;", name(e, to, i),
               operand_in(e, from, i, spaces_of(e->kernel, to)));
 }
 
 static void receive(Emitter *e, LLVMValueRef value) {
   for (unsigned i = 0; i < shape_of_value(e, value).count; i++)
-    statement(e, "%s = %s_in;", variable(e, value, i), variable(e, value, i));
+    statement(e, "%s = %s;", variable(e, value, i), incoming(e, value, i));
 }
 
 static void jump(Emitter *e, LLVMBasicBlockRef target) {
@@ -35,7 +46,7 @@ static void jump(Emitter *e, LLVMBasicBlockRef target) {
     unsigned edge = 0;
     while (LLVMGetIncomingBlock(phi, edge) != here)
       edge++;
-    move(e, phi, "_in", LLVMGetIncomingValue(phi, edge));
+    move(e, incoming, phi, LLVMGetIncomingValue(phi, edge));
   }
   statement(e, "goto B%u;", label_of(e, target));
 }
@@ -75,12 +86,12 @@ static void emit_return(Emitter *e) {
     return;
   }
   if (function->cycle)
-    statement(e, "cs_top = frame%u;", function->number);
-  statement(e, "switch (caller%u) {", function->number);
+    statement(e, "%s = %s;", top(e), frame_of(e, function));
+  statement(e, "switch (%s) {", caller_of(e, function));
   for (size_t i = 0; i < function->callers.count; i++) {
     statement(e, "%s:", i ? format("case %zu", i) : "default");
     if (LLVMGetNumOperands(e->instruction))
-      move(e, function->callers.items[i], "", LLVMGetOperand(e->instruction, 0));
+      move(e, variable, function->callers.items[i], LLVMGetOperand(e->instruction, 0));
     statement(e, "goto F%u_back%zu;", function->number, i);
   }
   statement(e, "}");
@@ -110,8 +121,8 @@ void emit_terminator(Emitter *e) {
 }
 
 static void grow_stack(Emitter *e, uint64_t bytes) {
-  statement(e, "if ((cs_top += %" PRIu64 ") > sizeof cs_stack) { cs_status_stack_overflow(cs_status);",
-            bytes);
+  statement(e, "if ((%s += %" PRIu64 ") > CS_STACK_SIZE) { cs_status_stack_overflow(cs_status);",
+            top(e), bytes);
   emit_exit(e);
   statement(e, "}");
 }
@@ -126,8 +137,8 @@ static void transfer(Emitter *e, const char *name, Part part, Spaces spaces, boo
   }
   unsigned bytes = part.bits <= 32 ? 4 : 8;
   *depth = align_up(*depth + bytes, bytes);
-  const char *slot = format("*(private cs_%s *)(cs_stack + (cs_top - %" PRIu64 "))",
-                            bytes == 4 ? "uint" : "ulong", *depth);
+  const char *slot = format("*(private cs_%s *)(%s + (%s - %" PRIu64 "))",
+                            bytes == 4 ? "uint" : "ulong", stack(e), top(e), *depth);
   if (saving)
     statement(e, "%s = %s;", slot, to_bits(e, name, part, spaces));
   else
@@ -138,8 +149,8 @@ static void transfer(Emitter *e, const char *name, Part part, Spaces spaces, boo
 static uint64_t transfer_all(Emitter *e, const List *saved, bool saving) {
   uint64_t depth = 0;
   Part counter = {PART_INTEGER, 32, 0};
-  transfer(e, format("caller%u", e->function->number), counter, 0, saving, &depth);
-  transfer(e, format("frame%u", e->function->number), counter, 0, saving, &depth);
+  transfer(e, caller_of(e, e->function), counter, 0, saving, &depth);
+  transfer(e, frame_of(e, e->function), counter, 0, saving, &depth);
   for (size_t i = 0; i < saved->count; i++) {
     Shape shape = shape_of_value(e, saved->items[i]);
     for (unsigned part = 0; part < shape.count; part++)
@@ -175,12 +186,12 @@ void emit_subroutine_call(Emitter *e) {
   const List *saved = map_get(&e->saved, call);
   uint64_t bytes = saved ? save(e, saved) : 0;
   for (unsigned i = 0; i < LLVMCountParams(callee->ir); i++)
-    move(e, LLVMGetParam(callee->ir, i), "_in", LLVMGetOperand(call, i));
-  statement(e, "caller%u = %zu; goto F%u; F%u_back%zu:;", callee->number, number, callee->number,
+    move(e, incoming, LLVMGetParam(callee->ir, i), LLVMGetOperand(call, i));
+  statement(e, "%s = %zu; goto F%u; F%u_back%zu:;", caller_of(e, callee), number, callee->number,
             callee->number, number);
   if (saved) {
     transfer_all(e, saved, false);
-    statement(e, "cs_top -= %" PRIu64 ";", bytes);
+    statement(e, "%s -= %" PRIu64 ";", top(e), bytes);
   }
 }
 
@@ -200,19 +211,19 @@ void emit_alloca(Emitter *e) {
   if (!bytes || bytes > LARGEST_PRIVATE) {
     refuse(e, bytes ? "a local array above 512 KiB" : "a local array of run-time size");
   } else if (e->function->cycle) {
-    assign(e, 0, format("cs_stack + frame%u + %" PRIu64, e->function->number, e->frame_used));
+    assign(e, 0, format("%s + %s + %" PRIu64, stack(e), frame_of(e, e->function), e->frame_used));
     e->frame_used += bytes;
   } else {
-    const char *name = variable(e, alloca, 0);
-    text_print(&e->declarations, "  uchar %s_array[%" PRIu64 "] __attribute__((aligned(%u)));\n",
+    const char *name = format("a%u", ++e->variables);
+    text_print(&e->arrays, "  uchar %s[%" PRIu64 "] __attribute__((aligned(%u)));\n",
                name, bytes, LLVMGetAlignment(alloca));
     e->out->record.private_bytes += (uint32_t)bytes;
-    assign(e, 0, format("%s_array", name));
+    assign(e, 0, own_array(e, name));
   }
 }
 
 static void enter_subroutine(Emitter *e, const Function *function) {
-  text_print(&e->declarations, "  uint caller%u;\n", function->number);
+  text_print(&e->own, "  uint caller%u;\n", function->number);
   statement(e, "F%u:;", function->number);
   for (unsigned i = 0; i < LLVMCountParams(function->ir); i++)
     receive(e, LLVMGetParam(function->ir, i));
@@ -224,8 +235,8 @@ static void enter_subroutine(Emitter *e, const Function *function) {
   FOR_INSTRUCTIONS (instruction, function->ir)
     if (LLVMIsAAllocaInst(instruction))
       frame += alloca_bytes(e, instruction);
-  text_print(&e->declarations, "  uint frame%u;\n", function->number);
-  statement(e, "frame%u = cs_top;", function->number);
+  text_print(&e->own, "  uint frame%u;\n", function->number);
+  statement(e, "%s = %s;", frame_of(e, function), top(e));
   grow_stack(e, frame);
 }
 

@@ -168,10 +168,12 @@ static void add_hidden_arguments(Frame *f) {
   }
 }
 
-static void add_thread_state(Emitter *e) {
+static void add_thread_state(Emitter *e, Text *start) {
   if (e->out->record.flags & CS_KERNEL_STACK) {
     need(e, "status");
-    text_print(&e->declarations, "  CS_STACK\n");
+    text_print(&e->arrays, "  uchar cs_stack[CS_STACK_SIZE] __attribute__((aligned(16)));\n");
+    text_print(&e->own, "  uint cs_top;\n");
+    text_print(start, "\n  %s = 0;", own(e, "cs_top"));
   }
   if (e->kernel->builtin_flags & BUILTIN_CLOCK)
     text_print(&e->declarations, "  ulong cs_ticks = 0;\n");
@@ -195,6 +197,24 @@ static void describe(Emitter *e) {
   record->parameters = LLVMCountParams(kernel->ir);
   record->max_threads = launch_bound(kernel->ir, ATTRIBUTE_MAX_THREADS);
   record->min_blocks = launch_bound(kernel->ir, ATTRIBUTE_MIN_BLOCKS);
+}
+
+static void write_text(const Frame *f, const Text *start) {
+  const Emitter *e = f->e;
+  Text *text = &e->out->text;
+  static const char thread_index[] = "#undef cs_index_thread\n#define cs_index_thread";
+  if (e->kernel->resumable)
+    text_print(text, "\n%s cs_resume_thread", thread_index);
+  text_print(text, "\n%sCS_KERNEL void %s(\n%s) {\n%s", text_string(&f->types), e->out->entry,
+             f->signature.size ? f->signature.data : "void", text_string(&e->declarations));
+  text_print(text,
+             e->kernel->resumable
+                 ? "  CS_OWN_BEGIN\n%s  CS_OWN_END\n  CS_ARRAYS_BEGIN\n%s  CS_ARRAYS_END\n"
+                 : "%s%s",
+             text_string(&e->own), text_string(&e->arrays));
+  text_print(text, "%s%s%s\n}\n", text_string(&f->setup), text_string(start), text_string(&e->body));
+  if (e->kernel->resumable)
+    text_print(text, "%s cs_index_item\n", thread_index);
 }
 
 EmittedKernel *emit_kernel(Kernel *kernel, const EmitOptions *options) {
@@ -221,11 +241,8 @@ EmittedKernel *emit_kernel(Kernel *kernel, const EmitOptions *options) {
     text_print(&e.body, "\n  CS_RESUMABLE_END");
   }
   add_hidden_arguments(&frame);
-  add_thread_state(&e);
+  add_thread_state(&e, &start);
   describe(&e);
-  text_print(&out->text, "\n%sCS_KERNEL void %s(\n%s) {\n%s%s%s%s\n}\n", text_string(&frame.types),
-             out->entry, frame.signature.size ? frame.signature.data : "void",
-             text_string(&e.declarations), text_string(&frame.setup), text_string(&start),
-             text_string(&e.body));
+  write_text(&frame, &start);
   return out;
 }

@@ -114,16 +114,30 @@ const char *variable(Emitter *e, LLVMValueRef value, unsigned part) {
   if (!info->number) {
     info->number = ++e->variables;
     /* All the values on an edge or in a call move at once, so each goes through a second variable. */
-    bool incoming = LLVMIsAPHINode(value) ||
+    bool has_twin = LLVMIsAPHINode(value) ||
                     (LLVMIsAArgument(value) && LLVMGetParamParent(value) != e->kernel->ir);
     for (unsigned i = 0; i < shape.count; i++) {
       const char *type = c_type(shape.parts[i], info->spaces), *name = variable_name(info, shape, i);
-      text_print(&e->declarations, "  %s %s;\n", type, name);
-      if (incoming)
+      text_print(info->kept ? &e->own : &e->declarations, "  %s %s;\n", type, name);
+      if (has_twin)
         text_print(&e->declarations, "  %s %s_in;\n", type, name);
     }
   }
-  return variable_name(info, shape, part);
+  const char *name = variable_name(info, shape, part);
+  return info->kept ? own(e, name) : name;
+}
+
+const char *incoming(Emitter *e, LLVMValueRef value, unsigned part) {
+  variable(e, value, part);
+  return format("%s_in", variable_name(value_of(e->kernel, value), shape_of_value(e, value), part));
+}
+
+const char *own(const Emitter *e, const char *name) {
+  return e->kernel->resumable ? format("CS_OWN %s", name) : name;
+}
+
+const char *own_array(const Emitter *e, const char *name) {
+  return e->kernel->resumable ? format("CS_ARRAY %s", name) : name;
 }
 
 void assign(Emitter *e, unsigned part, const char *expression) {

@@ -40,6 +40,7 @@ typedef struct {
 typedef struct {
   Spaces spaces;
   bool varying;    /* between the threads of a block */
+  bool kept;       /* across a wait, in a resumable kernel */
   unsigned number; /* of its C variable, from 1 */
 } Value;
 
@@ -64,6 +65,7 @@ void plan_parameters(Kernel *kernel);
 void infer_spaces(Kernel *kernel);
 void add_waiting_points(Kernel *kernel);
 void choose_route(Kernel *kernel);
+void find_kept_values(Kernel *kernel);
 
 Value *value_of(Kernel *kernel, LLVMValueRef value);
 Block *block_of(const Kernel *kernel, LLVMBasicBlockRef block);

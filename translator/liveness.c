@@ -1,10 +1,10 @@
-/* Every value has one C variable, so a recursive call overwrites its caller's. This finds those that
- * the caller still needs, by walking back from each use of a value to its definition. */
+/* Every value has one C variable. A recursive call overwrites its caller's, and so do the other
+ * threads when one work-item runs them all. This finds the values that are still needed after such
+ * a point, by walking back from each use of a value to its definition. */
 #include "kernel.h"
 
 typedef struct {
   const Kernel *kernel;
-  const Function *function;
   LLVMValueRef value;
   LLVMValueRef *walked; /* by block position: the last value whose walk came in at its end */
   List pending;         /* Blocks */
@@ -49,17 +49,49 @@ static void follow(Walk *w, LLVMValueRef value) {
   }
 }
 
-Map live_across_calls(const Kernel *kernel, const Function *function) {
-  Walk walk = {.kernel = kernel, .function = function};
+/* `saved` has an empty List for each point. */
+static Map live_across(const Kernel *kernel, const Function *function, Map saved) {
+  Walk walk = {.kernel = kernel, .saved = saved};
   walk.walked = NEW(LLVMValueRef, function->blocks.count);
-  FOR_INSTRUCTIONS (instruction, function->ir) {
-    const Function *callee = function_in(kernel, callee_of(instruction));
-    if (callee && callee->cycle == function->cycle)
-      map_put(&walk.saved, instruction, NEW(List, 1));
-  }
   for (unsigned i = 0; i < LLVMCountParams(function->ir); i++)
     follow(&walk, LLVMGetParam(function->ir, i));
   FOR_INSTRUCTIONS (instruction, function->ir)
     follow(&walk, instruction);
   return walk.saved;
+}
+
+Map live_across_calls(const Kernel *kernel, const Function *function) {
+  Map calls = {0};
+  FOR_INSTRUCTIONS (instruction, function->ir) {
+    const Function *callee = function_in(kernel, callee_of(instruction));
+    if (callee && callee->cycle == function->cycle)
+      map_put(&calls, instruction, NEW(List, 1));
+  }
+  return live_across(kernel, function, calls);
+}
+
+/* The kernel's own parameters are the same for every thread. */
+static void keep(Kernel *kernel, LLVMValueRef value) {
+  if (LLVMIsAInstruction(value) ||
+      (LLVMIsAArgument(value) && LLVMGetParamParent(value) != kernel->ir))
+    value_of(kernel, value)->kept = true;
+}
+
+void find_kept_values(Kernel *kernel) {
+  for (size_t f = 0; kernel->resumable && f < kernel->functions.count; f++) {
+    const Function *function = kernel->functions.items[f];
+    /* All the points share one list, since it does not matter at which a value is live. */
+    List live = {0};
+    Map points = {0};
+    FOR_INSTRUCTIONS (instruction, function->ir)
+      if (sync_kind(instruction) != SYNC_NONE || defined_callee_of(instruction))
+        map_put(&points, instruction, &live);
+    live_across(kernel, function, points);
+    for (size_t i = 0; i < live.count; i++) {
+      keep(kernel, live.items[i]);
+      /* A sum that takes in a product reads its factors. */
+      for (unsigned factor = 0; opcode_of(live.items[i]) == LLVMFMul && factor < 2; factor++)
+        keep(kernel, LLVMGetOperand(live.items[i], factor));
+    }
+  }
 }

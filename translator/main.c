@@ -70,6 +70,7 @@ static List translate_kernels(LLVMModuleRef module, const Variables *variables,
     infer_spaces(kernel);
     add_waiting_points(kernel);
     choose_route(kernel);
+    find_kept_values(kernel);
     list_add(&kernels, emit_kernel(kernel, options));
   }
   stop_on_errors();

@@ -18,8 +18,8 @@ __global__ void edges(long long *out, Inputs in) {
       0x80000000U >> (in.count + 1),
       in.least >> (in.count + 8),
       (long long)(1ULL << 2 * in.count),
-      7U / unsigned(in.zero),
-      7U % unsigned(in.zero),
+      in.count / unsigned(in.zero),
+      in.least % in.minus_one,
       in.least / in.minus_one,
       int(in.huge),
       int(-in.huge),
@@ -43,7 +43,7 @@ __global__ void rounded(const float2 *in, float2 *out) {
 int main() {
   long long *out = upload(std::vector<long long>(16));
   edges<<<1, 2>>>(out, {0, -1, INT_MIN, 32, 1e30F, NAN, 1 + 0x1p-13F, NAN});
-  const long long want[] = {0,       0,       -1, 0,         UINT_MAX, UINT_MAX,  INT_MIN,
+  const long long want[] = {0,       0,       -1, 0,         UINT_MAX, 0,  INT_MIN,
                             INT_MAX, INT_MIN, 0,  LLONG_MAX, 0,        LLONG_MIN, INT_MIN,
                             (1 << 18) + 16,   0};
   auto got = download(out, 16);
