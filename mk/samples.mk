@@ -19,3 +19,5 @@ $(BUILD)/samples/%: samples/%.c samples/sample.h $(HEADERS) | runtime
 	@mkdir -p $(@D)
 	$(CC) -std=c99 $(WARNINGS) $(CFLAGS) -I$(BUILD)/include $< $(samples/$*_FLAGS) -L$(BUILD)/lib \
 	  -Wl,-rpath,'$$ORIGIN/../lib' -lcudashim -o $@
+
+samples/hand_port_FLAGS = -DKERNEL_FILE='"$(abspath samples/hand_port.cl)"'

@@ -119,11 +119,11 @@ void run_function(const std::string &name, Routine routine, Values... values) {
     compare(name, routine, reference, values..., Array<double>(2, true));
 }
 
-#define PICK(s, d, c, z) std::get<Type>(std::tuple(cublas##s, cublas##d, cublas##c, cublas##z))
+#define PICK(s, d, c, z) std::get<Type>(std::make_tuple(cublas##s, cublas##d, cublas##c, cublas##z))
 #define ANY(stem) letter + #stem, PICK(S##stem, D##stem, C##stem, Z##stem)
 #define EITHER(r, c) letter + (COMPLEX ? #c : #r), PICK(S##r, D##r, C##c, Z##c)
 #define ONLY(first, second, stem)                                                                  \
-  letter + #stem, std::get<Type % 2>(std::tuple(cublas##first##stem, cublas##second##stem))
+  letter + #stem, std::get<Type % 2>(std::make_tuple(cublas##first##stem, cublas##second##stem))
 
 constexpr cublasOperation_t OPERATIONS[] = {CUBLAS_OP_N, CUBLAS_OP_T, CUBLAS_OP_C};
 constexpr cublasFillMode_t FILLS[] = {CUBLAS_FILL_MODE_LOWER, CUBLAS_FILL_MODE_UPPER};
@@ -170,7 +170,7 @@ template <int Type> struct Tests {
     run_function<Real>(norm + "nrm2", PICK(Snrm2, Dnrm2, Scnrm2, Dznrm2), n, x, abs(incx));
     if constexpr (COMPLEX) {
       run_function<Value>(ONLY(C, Z, dotc), n, x, incx, y, incy);
-      run(letter + real_letter + "scal", std::get<Type % 2>(std::tuple(cublasCsscal, cublasZdscal)),
+      run(letter + real_letter + "scal", std::get<Type % 2>(std::make_tuple(cublasCsscal, cublasZdscal)),
           n, scalar(), x, incx);
     } else {
       for (int flag = -2; flag <= 1; flag++) {

@@ -1,11 +1,11 @@
 /* Reductions, in two launches and a fixed order, so that a result repeats exactly. */
 
 /* A dot product's two parts, a sum, a norm's three sums of squares, or a magnitude and its index.
- */
-typedef struct {
-  real x, y, z;
-  int index; /* from 1; 0 for none */
-} partial;
+ * It is a vector because PoCL 3.1 loses members of a struct that lives across a barrier. */
+typedef real4 partial;
+
+/* An index counts from 1, with 0 for none. It is kept in two halves, which a float holds exactly. */
+CS_FUNCTION int index_of(partial p) { return (int)p.y << 16 | (int)p.z; }
 
 /* Blue's norm: elements beyond these bounds are summed apart, scaled so that their squares fit. */
 #if WIDE
@@ -22,22 +22,22 @@ CS_FUNCTION partial term(const cs_job *job, __global const void *a, __global con
   real2 z = parts(job->mode == CS_DOT ? times(element, get(&job->b, b, i, 0, 0)) : element);
   const real size = fabs(z.x) + fabs(z.y);
   if (job->mode == CS_DOT)
-    return (partial){z.x, z.y, 0, 0};
+    return (partial)(z.x, z.y, 0, 0);
   if (job->mode != CS_NORM)
-    return (partial){size, 0, 0, (int)i + 1};
+    return (partial)(size, (real)((i + 1) >> 16), (real)((i + 1) & 0xffff), 0);
   const bool large = size > LARGE, small = size < 1 / LARGE;
   z *= large ? 1 / SCALE : small ? SCALE : 1;
   const real square = z.x * z.x + z.y * z.y;
-  return (partial){small ? square : 0, small || large ? 0 : square, large ? square : 0, 0};
+  return (partial)(small ? square : 0, small || large ? 0 : square, large ? square : 0, 0);
 }
 
 CS_FUNCTION partial join(int mode, partial p, partial q) {
   if (mode != CS_LARGEST && mode != CS_LEAST)
-    return (partial){p.x + q.x, p.y + q.y, p.z + q.z, 0};
+    return p + q;
   const bool better = (mode == CS_LARGEST ? q.x > p.x : q.x < p.x) || (isnan(p.x) && !isnan(q.x));
   const bool level = q.x == p.x || (isnan(p.x) && isnan(q.x));
-  const bool second = !p.index || (q.index && (better || (level && q.index < p.index)));
-  return (partial){second ? q.x : p.x, 0, 0, second ? q.index : p.index};
+  const int first = index_of(p), second = index_of(q);
+  return !first || (second && (better || (level && second < first))) ? q : p;
 }
 
 CS_FUNCTION void join_group(int mode, __local partial *shared, partial mine) {
@@ -53,7 +53,7 @@ CS_FUNCTION void join_group(int mode, __local partial *shared, partial mine) {
 /* Leaves a partial result for each work-group in C. */
 __kernel void reduce(OPERANDS) {
   __local partial shared[CS_THREADS];
-  partial mine = {0, 0, 0, 0};
+  partial mine = 0;
   FOR_EACH(i, job.m, 0) { mine = join(job.mode, mine, term(&job, a, b, i)); }
   join_group(job.mode, shared, mine);
   if (get_local_id(0) == 0)
@@ -63,7 +63,7 @@ __kernel void reduce(OPERANDS) {
 /* Joins the partial results in A into the value C. */
 __kernel void finish_reduction(OPERANDS) {
   __local partial shared[CS_THREADS];
-  partial all = {0, 0, 0, 0};
+  partial all = 0;
   FOR_EACH(i, job.m, 0) { all = join(job.mode, all, ((__global const partial *)a)[i]); }
   join_group(job.mode, shared, all);
   if (get_local_id(0) != 0)
@@ -72,7 +72,7 @@ __kernel void finish_reduction(OPERANDS) {
   if (job.mode == CS_NORM)
     all.x = hypot(hypot(sqrt(all.x) / SCALE, sqrt(all.y)), sqrt(all.z) * SCALE);
   if (job.mode == CS_LARGEST || job.mode == CS_LEAST)
-    *(__global int *)c = all.index;
+    *(__global int *)c = index_of(all);
   else
     store(c, 0, job.c.type, from_parts(all.x, all.y));
 }

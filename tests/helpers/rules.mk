@@ -1,0 +1,1 @@
+helpers_RUNS += test_helpers@portable test_helpers@oclgrind
