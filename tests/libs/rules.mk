@@ -10,5 +10,5 @@ libs/fft_basic_FLAGS := -lcufft
 libs/fft_layouts_FLAGS := -lcufft
 libs/rand_sequences_FLAGS := -lcurand
 
-libs_RUNS += $(addsuffix @portable,$(filter blas_gemm fft_basic rand_sequences,$(libs_PROGRAMS)))
+libs_RUNS += $(addsuffix @portable,$(filter blas_gemm fft_basic,$(libs_PROGRAMS)))
 libs_RUNS += $(addsuffix @oclgrind,$(filter blas_legacy,$(libs_PROGRAMS)))

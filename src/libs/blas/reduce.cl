@@ -4,7 +4,8 @@
  * It is a vector because PoCL 3.1 loses members of a struct that lives across a barrier. */
 typedef real4 partial;
 
-/* An index counts from 1, with 0 for none. It is kept in two halves, which a float holds exactly. */
+/* An index counts from 1, with 0 for none. It is kept in two halves, which a float holds exactly.
+ */
 CS_FUNCTION int index_of(partial p) { return (int)p.y << 16 | (int)p.z; }
 
 /* Blue's norm: elements beyond these bounds are summed apart, scaled so that their squares fit. */

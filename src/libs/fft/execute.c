@@ -43,22 +43,30 @@ static cufftResult rearrange(const cs_plan *plan, signals from, signals to) {
              : CUFFT_SUCCESS;
 }
 
-static cufftResult transform(cs_plan *plan, bool real, bool inverse, const void *in, void *out) {
+static cufftResult build(cs_plan *plan, bool real, bool inverse, bool in_place) {
   const cs_long *size = plan->size;
-  cs_transform **built = &plan->transforms[inverse][in == out];
-  cufftResult result = CUFFT_SUCCESS;
-  if (!*built)
-    result = cs_transform_create(
-        built, (cs_transform_kind){
-                   {size[0], size[1], size[2], size[3]}, is_wide(plan), real, inverse, in == out});
-  return result ? result : cs_transform_run(*built, in, out, plan->stream);
+  cs_transform **built = &plan->transforms[inverse][in_place];
+  return *built
+             ? CUFFT_SUCCESS
+             : cs_transform_create(built, (cs_transform_kind){{size[0], size[1], size[2], size[3]},
+                                                              is_wide(plan),
+                                                              real,
+                                                              inverse,
+                                                              in_place});
+}
+
+/* Whether to use VkFFT's real transform. Any other real signal is done as a whole complex one. */
+static bool takes_real_route(cs_plan *plan, bool inverse) {
+  const cs_long length = plan->size[CS_LAST];
+  if (plan->in.parts == plan->out.parts || length % 2 != 0 || length == 2 || plan->rows_too_long)
+    return false;
+  plan->rows_too_long = build(plan, true, inverse, true) == CUFFT_NOT_IMPLEMENTED;
+  return !plan->rows_too_long;
 }
 
 static cufftResult run(cs_plan *plan, signals in, signals out, bool inverse) {
   const cs_long length = plan->size[CS_LAST];
-  const bool complex = in.layout.parts == out.layout.parts;
-  /* VkFFT's real transforms need even rows. Others are done as whole complex ones. */
-  const bool real = !complex && length % 2 == 0 && length > 2;
+  const bool complex = in.layout.parts == out.layout.parts, real = takes_real_route(plan, inverse);
   const bool trivial = plan->size[1] * plan->size[2] * length == 1;
   const cs_long bins = real ? length / 2 + 1 : length;
   const cs_layout spectrum = cs_dense_layout(plan->size, bins, bins, 2);
@@ -81,9 +89,13 @@ static cufftResult run(cs_plan *plan, signals in, signals out, bool inverse) {
   if (complex && ready && !trivial && cs_transform_reaches(in.data, bytes, is_wide(plan)))
     before.data = in.data;
 
-  cufftResult result = rearrange(plan, in, before);
+  const bool in_place = before.data == after.data;
+  cufftResult result = trivial ? CUFFT_SUCCESS : build(plan, real, inverse, in_place);
+  if (!result)
+    result = rearrange(plan, in, before);
   if (!result && !trivial)
-    result = transform(plan, real, inverse, before.data, after.data);
+    result = cs_transform_run(plan->transforms[inverse][in_place], before.data, after.data,
+                              plan->stream);
   if (!result)
     result = rearrange(plan, after, out);
   if (temporary)

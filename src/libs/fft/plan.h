@@ -9,6 +9,7 @@ typedef struct {
   cs_long size[CS_AXES];
   cs_layout in, out;
   bool basic; /* no layout was given, so the real side is padded when the transform is in place */
+  bool rows_too_long; /* for VkFFT's real transform */
   cudaStream_t stream;
   cs_transform *transforms[2][2]; /* by inverse and in place */
 } cs_plan;

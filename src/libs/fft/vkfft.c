@@ -57,6 +57,13 @@ cufftResult cs_transform_create(cs_transform **made, cs_transform_kind kind) {
   if (cudashimGetContext(&transform->context, &transform->device) == cudaSuccess)
     result = initializeVkFFT(&transform->application, configuration(transform));
   if (result == VKFFT_SUCCESS) {
+    /* The extra pass that VkFFT 1.2.26 makes over such rows goes outside the array. */
+    const VkFFTApplication *application = &transform->application;
+    if ((kind.inverse ? application->localFFTPlan_inverse : application->localFFTPlan)
+            ->multiUploadR2C) {
+      cs_transform_destroy(transform);
+      return CUFFT_NOT_IMPLEMENTED;
+    }
     *made = transform;
     return CUFFT_SUCCESS;
   }

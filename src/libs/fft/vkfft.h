@@ -17,7 +17,8 @@ typedef struct {
 
 typedef struct cs_transform cs_transform;
 
-/* Builds the kernels, for the current device. */
+/* Builds the kernels, for the current device. Real rows that do not fit in local memory give
+ * CUFFT_NOT_IMPLEMENTED. */
 cufftResult cs_transform_create(cs_transform **made, cs_transform_kind kind);
 void cs_transform_destroy(cs_transform *transform);
 
