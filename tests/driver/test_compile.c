@@ -55,7 +55,7 @@ START_TEST(gcc_flags_and_openmp_work) {
 END_TEST
 
 START_TEST(what_nvcc_accepts_is_accepted) {
-  expect_success(CC(FIXTURE("lenient.cu"), "-std=c++17"));
+  expect_success(CC(FIXTURE("lenient.cu"), "-std=c++17", "-O2"));
   expect_pass(RUN("./a.out"));
 }
 END_TEST

@@ -75,6 +75,10 @@ static list clang_command(const request *job, const char *source, bool device_si
   /* It keeps this file's static kernels and variables apart from another's. */
   if (job->relocatable)
     ADD(&argv, "-fuse-cuid=none", "-Xclang", text("-cuid=%016" PRIx64, unit_id(job, source)));
+  /* Host code was tested with gcc, which does less than clang with these two kinds of undefined
+   * behaviour. Home-made random generators overflow, and device-style code puns types. */
+  if (!device_side)
+    ADD(&argv, "-fwrapv", "-fno-strict-aliasing");
   if (!device_side && job->optimisation)
     add(&argv, text("-O%s", job->optimisation));
   add_preprocessor_flags(job, &argv);
