@@ -1,7 +1,7 @@
 // Checks that an async copy has finished with pageable host memory when it returns, as the usual
 // runtime does, even behind a busy stream.
-#include <cuda_runtime.h>
 #include <cstdio>
+#include <cuda_runtime.h>
 #include <vector>
 
 #include "../support/expect.h"

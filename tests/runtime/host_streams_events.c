@@ -7,7 +7,10 @@
 #include "../support/expect.h"
 
 /* Holds a stream back so that wrong ordering shows; no result depends on the delay. */
-static void CUDART_CB stall(void *unused) { (void)unused; nanosleep(&(struct timespec){0, 10000000}, NULL); }
+static void CUDART_CB stall(void *unused) {
+  (void)unused;
+  nanosleep(&(struct timespec){0, 10000000}, NULL);
+}
 
 int main(void) {
   enum { N = 4096, BYTES = N * sizeof(int) };

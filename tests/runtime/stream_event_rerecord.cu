@@ -1,7 +1,7 @@
 // Checks that a stream wait keeps the record it was given when the event is reused, and that the
 // default stream orders blocking streams.
-#include <cuda_runtime.h>
 #include <cstdio>
+#include <cuda_runtime.h>
 
 #include "../support/expect.h"
 

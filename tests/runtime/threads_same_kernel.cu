@@ -1,8 +1,8 @@
 // Checks host threads that start the runtime together and launch one kernel with their own
 // arguments, on default and private streams.
-#include <cuda_runtime.h>
 #include <atomic>
 #include <cstdio>
+#include <cuda_runtime.h>
 #include <thread>
 #include <vector>
 
