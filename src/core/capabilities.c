@@ -1,5 +1,6 @@
 /* Decides, once for each device, which route every part of the runtime takes on it. */
 #include "device.h"
+#include "pocl.h"
 
 #include <CL/cl_ext.h>
 #include <stdlib.h>
@@ -142,7 +143,9 @@ cudaError_t cs_capabilities_read(cs_device *device) {
   if (error)
     return error;
   can->checker = strstr(device->platform_name, "Oclgrind");
-  can->needs_flush = !can->nvidia && !strstr(device->platform_name, "Portable Computing Language");
+  bool pocl = cs_is_pocl(device->platform_name);
+  can->needs_flush = !can->nvidia && !pocl;
+  can->serial_blocks = pocl && can->cpu && !disabled("serial");
   can->ptx = can->nvidia && !portable;
   can->atomics64 |= can->ptx;
   if (native && !can->ptx)

@@ -25,6 +25,7 @@ typedef struct {
   bool maps_host;        /* kernels can reach pinned memory, so managed memory works too */
   bool any_host_address; /* kernels can reach all of the process's memory */
   bool kernel_copies;    /* a kernel does a small copy sooner than the copy engine starts */
+  bool serial_blocks;    /* a resumable kernel must use no OpenCL barrier */
   bool needs_flush;      /* the driver holds commands back until clFlush */
   /* A simulator that checks accesses. It gets a buffer of the exact size for each allocation,
    * builds from source, and is never called from a thread of ours. */

@@ -3,6 +3,7 @@
  * a program sees the best device and its like on the same platform: one that spreads work over
  * every device would otherwise wait for a CPU beside its GPUs. */
 #include "device.h"
+#include "pocl.h"
 
 #include <CL/cl_ext.h>
 #include <ctype.h>
@@ -77,7 +78,7 @@ static cudaError_t list_candidates(candidate *all, int *count) {
        p++) {
     cl_device_id ids[CS_MAX_DEVICES];
     cl_uint id_count = 0;
-    code = clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, CS_MAX_DEVICES, ids, &id_count);
+    code = cs_get_device_ids(platforms[p], CS_MAX_DEVICES, ids, &id_count);
     if (code != CL_SUCCESS)
       continue;
     for (cl_uint d = 0; d < id_count && d < CS_MAX_DEVICES && *count < MAX_CANDIDATES &&

@@ -28,6 +28,7 @@ struct cudashimProgram_st {
   char **lines;
   cs_program_kernel *kernels;
   size_t kernel_count;
+  bool for_checker;
 };
 
 /* Closes a memory stream. If anything went wrong, its text is freed and null. */
@@ -143,6 +144,7 @@ cudaError_t cs_program_create(cs_device *device, const char *title, const char *
   if (!program)
     return cudaErrorMemoryAllocation;
   program->source = cs_expand_includes(title, source);
+  program->for_checker = device->can.checker;
   program->options = strdup(options ? options : "");
   cudaError_t error = program->source && program->options ? read_signature(program, device, title)
                                                           : cudaErrorMemoryAllocation;
@@ -175,8 +177,8 @@ cs_program_kernel *cs_program_find(cs_program *program, const char *name) {
 
 static const char *space_of(char letter) { return letter == GLOBAL ? "global" : "constant"; }
 
-static void write_caller(FILE *out, const cs_program_kernel *kernel, const char *entry) {
-  fprintf(out, "#line 1 \"the caller of %s\"\nkernel void %s(", kernel->name, entry);
+static void write_declaration(FILE *out, const cs_program_kernel *kernel) {
+  fprintf(out, "kernel void cs_call_%s(", kernel->name);
   for (unsigned i = 0; i < kernel->count; i++) {
     const char *parameter = kernel->parameters[i], *comma = i ? ", " : "";
     if (*parameter == VALUE)
@@ -186,7 +188,17 @@ static void write_caller(FILE *out, const cs_program_kernel *kernel, const char 
     else
       fprintf(out, "%s%s uchar *cs_a%u, long cs_offset%u", comma, space_of(*parameter), i, i);
   }
-  fprintf(out, ") {\n  %s(", kernel->name);
+  fputc(')', out);
+}
+
+static void write_caller(FILE *out, const cs_program_kernel *kernel, const char *entry) {
+  fprintf(out, "#line 1 \"the caller of %s\"\n", kernel->name);
+  if (kernel->program->for_checker) {
+    write_declaration(out, kernel);
+    fprintf(out, " __asm__(\"%s\");\n", entry);
+  }
+  write_declaration(out, kernel);
+  fprintf(out, " {\n  %s(", kernel->name);
   for (unsigned i = 0; i < kernel->count; i++) {
     const char *parameter = kernel->parameters[i], *comma = i ? ", " : "";
     if (*parameter == VALUE)
@@ -202,7 +214,9 @@ static void write_caller(FILE *out, const cs_program_kernel *kernel, const char 
 /* One block holds the source, the options and the names, since a graph may outlive the program. */
 static cudaError_t write_texts(cs_kernel *made, const cs_program_kernel *kernel) {
   char entry[NAME_SIZE + 16];
-  snprintf(entry, sizeof entry, "cs_call_%s", kernel->name);
+  /* Oclgrind gives a kernel the local variables whose names start with its own, as in `name.tile`.
+   */
+  snprintf(entry, sizeof entry, kernel->program->for_checker ? "%s." : "cs_call_%s", kernel->name);
   size_t size;
   FILE *out = open_memstream(&made->source, &size);
   if (!out)

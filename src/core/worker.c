@@ -46,12 +46,12 @@ static void *serve(void *argument) {
     DL_DELETE(worker->jobs, work);
     pthread_mutex_unlock(&stream->lock);
 
-    cudaError_t status =
-        cs_device_waited(stream->device, clWaitForEvents(1, &work->ready), "clWaitForEvents");
-    /* There is no caller to tell, and the stream's order can no longer be kept. */
-    if (status)
-      status = cs_device_fail(stream->device, status);
-    run(stream, work, status);
+    /* There is no caller to tell of a lack of memory, so these two calls are tried again. */
+    cl_int code;
+    while ((code = clWaitForEvents(1, &work->ready)) == CL_OUT_OF_HOST_MEMORY)
+      sched_yield();
+    cudaError_t status = cs_device_waited(stream->device, code, "clWaitForEvents");
+    run(stream, work, status ? cs_device_fail(stream->device, status) : cudaSuccess);
     cl_event done = work->done;
     clReleaseEvent(work->ready);
     free(work);
