@@ -4,6 +4,7 @@
 
 #include <cuda_runtime.h>
 #include <type_traits>
+#include <utility>
 
 #define __CUDASHIM_GROUP __device__ inline __attribute__((always_inline, nodebug))
 #define __CUDASHIM_NO_GRID_SYNC                                                                    \
