@@ -53,13 +53,14 @@ $(TESTS)/run-program: $(call objects,tests/support/run_program.c) $(TEST_SUPPORT
 	$(CC) $(LDFLAGS) $^ $(CHECK_LIBS) -o $@
 
 # $(1) is the area, $(2) the name and $(3) the environment. A failure is left for the summary, so
-# that the other runs go on. XDG_CACHE_HOME moves the driver's kernel cache as well as ours.
+# that the other runs go on. XDG_CACHE_HOME moves the driver's kernel cache. Ours is off, because
+# saving a binary makes PoCL compile each kernel twice.
 define test_run
 $(TESTS)/logs/$(1)/$(2)$(3:%=@%).log: $(TESTS)/$(1)/$(2) $(TESTS)/run-program \
     $(call test_setting,$(1)/$(2),NEEDS)
 	@mkdir -p $$(@D)
 	@env XDG_CACHE_HOME="$$(abspath $(TESTS)/cache)" TEST_BUILD_DIR="$$(abspath $(BUILD))" \
-	  $$(call test_setting,$(1)/$(2),ENV) $$(TEST_ENV_$(3)) \
+	  CUDASHIM_CACHE_SIZE=0 $$(call test_setting,$(1)/$(2),ENV) $$(TEST_ENV_$(3)) \
 	  scripts/test-run $$@ $(1)/$(2)$(3:%=@%) \
 	  $(if $(filter $(2),$($(1)_SUITES)),,TEST_PROGRAM="$$(abspath $$<)" $(TESTS)/run-program) \
 	  $(if $(filter $(2),$($(1)_SUITES)),$$<)

@@ -1,5 +1,8 @@
 /* The kernels for everything but large matrix products. All take the same arguments. As BLAS
- * requires, an operand whose factor is zero is not read, so that it may hold NaNs. */
+ * requires, an operand whose factor is zero is not read, so that it may hold NaNs.
+ *
+ * A build holds only the kernel that it wants, because PoCL compiles all of a program's kernels
+ * when its binary is saved. */
 #define OPERANDS                                                                                   \
   cs_job job, __global void *a, __global void *b, __global void *c,                                \
       __global const void *alpha_data, __global const void *beta_data
@@ -17,6 +20,7 @@ CS_FUNCTION number activate(int mode, number z) {
 }
 
 /* C = alpha A + beta B, element by element, or one of the variations on it. */
+#ifdef WANT_combine
 __kernel void combine(OPERANDS) {
   const number alpha = scalar(job.alpha, alpha_data), beta = scalar(job.beta, beta_data);
   FOR_EACH(batch, job.batches, 2) FOR_EACH(j, job.n, 1) FOR_EACH(i, job.m, 0) {
@@ -31,6 +35,7 @@ __kernel void combine(OPERANDS) {
     put(&job.c, c, i, j, batch, activate(job.mode, z));
   }
 }
+#endif
 
 CS_FUNCTION void accumulate(const cs_view *v, __global void *c, long i, long j, long batch,
                             number term, number beta) {
@@ -38,6 +43,7 @@ CS_FUNCTION void accumulate(const cs_view *v, __global void *c, long i, long j, 
 }
 
 /* C = alpha A B + beta C, with a work-item for each element. */
+#ifdef WANT_multiply
 __kernel void multiply(OPERANDS) {
   const number alpha = scalar(job.alpha, alpha_data), beta = scalar(job.beta, beta_data);
   const int depth = is_zero(alpha) ? 0 : job.k;
@@ -50,8 +56,10 @@ __kernel void multiply(OPERANDS) {
     accumulate(&job.c, c, i, j, batch, scaled(alpha, sum), beta);
   }
 }
+#endif
 
 /* The same for one column. Several work-items share a row, and neighbours read neighbours. */
+#ifdef WANT_multiply_vector
 __kernel void multiply_vector(OPERANDS) {
   __local number sums[CS_THREADS];
   const number alpha = scalar(job.alpha, alpha_data), beta = scalar(job.beta, beta_data);
@@ -83,9 +91,11 @@ __kernel void multiply_vector(OPERANDS) {
     barrier(CLK_LOCAL_MEM_FENCE);
   }
 }
+#endif
 
 /* Replaces C by the solution of A X = C, for a triangle of order up to CS_SOLVE_ORDER. A work-group
  * takes a column, and each work-item keeps one unknown. */
+#ifdef WANT_solve
 __kernel void solve(OPERANDS) {
   __local number known[CS_SOLVE_ORDER];
   const int me = get_local_id(0), i = job.mode == CS_FORWARD ? me : job.m - 1 - me;
@@ -105,9 +115,11 @@ __kernel void solve(OPERANDS) {
   if (me < job.m)
     put(&job.c, c, i, column, 0, x);
 }
+#endif
 
 /* Replaces the vectors A and C by a 2 x 2 matrix's product with them. For a modified Givens
  * rotation, B is BLAS's five parameters. */
+#ifdef WANT_rotate_pairs
 __kernel void rotate_pairs(OPERANDS) {
   const number cosine = scalar(job.alpha, alpha_data), sine = scalar(job.beta, beta_data);
   number h11 = cosine, h12 = sine, h21 = -conjugate(sine), h22 = cosine;
@@ -126,3 +138,4 @@ __kernel void rotate_pairs(OPERANDS) {
     put(&job.c, c, i, 0, 0, job.mode == CS_SWAP ? x : scaled(h21, x) + scaled(h22, y));
   }
 }
+#endif

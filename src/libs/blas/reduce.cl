@@ -52,6 +52,7 @@ CS_FUNCTION void join_group(int mode, __local partial *shared, partial mine) {
 }
 
 /* Leaves a partial result for each work-group in C. */
+#ifdef WANT_reduce
 __kernel void reduce(OPERANDS) {
   __local partial shared[CS_THREADS];
   partial mine = 0;
@@ -60,8 +61,10 @@ __kernel void reduce(OPERANDS) {
   if (get_local_id(0) == 0)
     ((__global partial *)c)[get_group_id(0)] = shared[0];
 }
+#endif
 
 /* Joins the partial results in A into the value C. */
+#ifdef WANT_finish_reduction
 __kernel void finish_reduction(OPERANDS) {
   __local partial shared[CS_THREADS];
   partial all = 0;
@@ -77,3 +80,4 @@ __kernel void finish_reduction(OPERANDS) {
   else
     store(c, 0, job.c.type, from_parts(all.x, all.y));
 }
+#endif
