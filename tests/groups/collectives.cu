@@ -149,7 +149,10 @@ __global__ void places(Place *out, int *counter, const int *source) {
   place.slot = -1;
   if (t % 3 == 0) { // One atomic for however many lanes are here.
     const cg::coalesced_group active = cg::coalesced_threads();
-    const int first = active.thread_rank() ? 0 : atomicAdd(counter, int(active.size()));
+    int first; // The other lanes pass it on unset, as CUDA programs do.
+    if (active.thread_rank() == 0)
+      first = atomicAdd(counter, int(active.size()));
+    // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage)
     place.slot = active.shfl(first, 0) + int(active.thread_rank());
   }
 
