@@ -77,6 +77,11 @@ START_TEST(nothing_comes_from_another_toolkit) {
       .env = LIST("CPATH=theirs")});
   ck_assert_contains(expect_success(linked).err, "warning: -lcusparse links nothing: cuSPARSE");
 
+  write_file(".", "own.c", "int main(void) { return 0; }\n");
+  expect_success(CC("-lib", "own.c", "-o", "libcuda.a"));
+  expect_success(CC("libcuda.a", "--run"));
+  expect_success(CC("-L.", "-lcuda", "--run"));
+
   write_file(".", "b.c", "#include <cusparse.h>\n");
   expect_refusal(CC("-c", "b.c", "-Itheirs"), "cudashim has no <cusparse.h> (cuSPARSE)");
   write_file(".", "c.c", "int cusparseCreate(void);\nint main(void) { cusparseCreate(); }\n");

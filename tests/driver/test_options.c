@@ -41,7 +41,7 @@ static const struct {
     {{"-ftz=true", "--ftz true"}, " --ftz "},
     {{"-prec-div=false"}, " --approx-divide "},
     {{"-prec-sqrt=false", "-use_fast_math"}, " -D__CUDASHIM_APPROX_SQRT__ "},
-    {{"-fmad=false", "--fmad false"}, " --fmad=false "},
+    {{"-fmad=false", "--fmad false", "-Xptxas -v,--fmad=false"}, " --fmad=false "},
     {{"-default-stream per-thread", "--default-stream=per-thread"}, "PER_THREAD_DEFAULT_STREAM=1"},
     {{"-extended-lambda", "--expt-extended-lambda"}, " -D__CUDACC_EXTENDED_LAMBDA__ "},
     {{"--expt-relaxed-constexpr"}, " -D__CUDACC_RELAXED_CONSTEXPR__ "},

@@ -27,6 +27,8 @@ static bool shapes_source(const char *flag) {
 /* Warnings stay warnings, because clang's are not the ones that the project was kept clean of. The
  * host compiler does the link, and cannot read clang's link-time or coverage data. */
 static bool is_dropped(const char *flag) {
+  if (starts_with(flag, "-std=") && !strstr(flag, "++"))
+    return true;
   return starts_with_one_of(flag, WORDS("-Werror", "-pedantic-errors", "-flto", "-fno-fat-lto",
                                         "-ffat-lto", "-Wl,", "-Xlinker", "-l", "-L", "-shared",
                                         "-static", "-rdynamic", "--coverage", "-fprofile-",

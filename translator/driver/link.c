@@ -1,5 +1,6 @@
-/* The host's link, and static libraries. The toolkit folder is searched before any other and has
- * something under each of NVIDIA's library names, so none of theirs is linked by accident. */
+/* The host's link, and static libraries. The toolkit folder has something under each of NVIDIA's
+ * library names, and is searched before any folder that holds theirs. Elsewhere such a name is the
+ * user's own. */
 #include "driver.h"
 
 #include "tools/common/missing.h"
@@ -16,6 +17,16 @@ static const char *library_name_of(const char *path) {
   return text("%.*s", (int)strcspn(file + 3, "."), file + 3);
 }
 
+static bool holds_rival_libraries(const char *folder) {
+  static const char *const names[] = {"libcudart.so", "libcudart_static.a", "libcuda.so",
+                                      "libcublas.so", "libcufft.so",        "libcurand.so",
+                                      "libgomp.so"};
+  for (size_t i = 0; i < COUNT(names); i++)
+    if (exists(text("%s/%s", folder, names[i])))
+      return true;
+  return false;
+}
+
 list link_inputs(list inputs) {
   list result = {0};
   for (size_t i = 0; i < inputs.count; i++) {
@@ -25,6 +36,8 @@ list link_inputs(list inputs) {
                                                  : library_name_of(input);
     bool ours = name && (exists(toolkit_path(text("lib64/lib%s.so", name))) ||
                          exists(toolkit_path(text("lib64/lib%s.a", name))));
+    if (ours && exists(input) && !holds_rival_libraries(folder_of(input)))
+      ours = false;
     add(&result, ours ? text("-l%s", name) : input);
   }
   return result;
@@ -64,6 +77,16 @@ static list shortened(list argv) {
   return result;
 }
 
+static void add_library_folders(const request *job, list *argv) {
+  list folders = job->library_folders;
+  size_t i = 0;
+  for (; i < folders.count && !holds_rival_libraries(folders.items[i]); i++)
+    add(argv, text("-L%s", folders.items[i]));
+  add(argv, text("-L%s", toolkit_path("lib64")));
+  for (; i < folders.count; i++)
+    add(argv, text("-L%s", folders.items[i]));
+}
+
 static void add_runtime(const request *job, list *argv) {
   if (!job->runtime || !equal(job->runtime, "none"))
     add(argv, "-lcudart");
@@ -76,9 +99,8 @@ static void add_runtime(const request *job, list *argv) {
 void link_program(const request *job, list inputs, const char *output) {
   const char *made = scratch_path(text("linked-%.200s", base_name(output)));
   list argv = {0};
-  ADD(&argv, host_compiler(job, false), text("-L%s", toolkit_path("lib64")));
-  for (size_t i = 0; i < job->library_folders.count; i++)
-    add(&argv, text("-L%s", job->library_folders.items[i]));
+  add(&argv, host_compiler(job, false));
+  add_library_folders(job, &argv);
   if (job->optimisation)
     add(&argv, text("-O%s", job->optimisation));
   if (job->shared || job->partial_link)

@@ -115,6 +115,12 @@ ACTION(arithmetic) {
   math_chosen |= row->detail;
 }
 
+/* Of ptxas's options, only this one changes results. */
+ACTION(to_assembler) {
+  if (strstr(join(forwarded_words(value), "="), "-fmad=false"))
+    arithmetic(job, row, "false");
+}
+
 ACTION(precise_sqrt) {
   negated(job, row, value);
   sqrt_chosen = true;
