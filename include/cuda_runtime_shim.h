@@ -21,5 +21,6 @@
 #include <cudashim/runtime/pools.h>
 #include <cudashim/runtime/programs.h>
 #include <cudashim/runtime/streams.h>
+#include <cudashim/runtime/textures.h>
 
 #endif

@@ -37,6 +37,7 @@ static const Builtin builtins[] = {
     {"__cs_assert", "cs_report_assert(&cs_context, $0, $1, $2, $3)", "report", REPORTS | ENDS, 0},
     {"llvm.trap", "cs_status_raise(cs_status, CS_LAUNCH_FAILURE)", "status", ENDS, 0},
     {"__cs_bad_call", "cs_status_raise(cs_status, CS_INVALID_PC)", "status", ENDS, 0},
+    {"__cs_fault", "cs_status_raise(cs_status, $0)", "status", ENDS, 0},
     {"__cs_exit", "", NULL, BUILTIN_EXITS, 0},
     {"__cs_malloc", "cs_heap_allocate(cs_heap, $0)", "heap",
      BUILTIN_HEAP | BUILTIN_INDIRECT | BUILTIN_VARYING, 0},

@@ -2,6 +2,7 @@
 #include "registration.h"
 
 #include "api.h"
+#include "src/core/bindings.h"
 #include "src/core/registry.h"
 
 void **__cudaRegisterFatBinary(const cs_module_wrapper *wrapper) {
@@ -10,7 +11,10 @@ void **__cudaRegisterFatBinary(const cs_module_wrapper *wrapper) {
 
 void __cudaRegisterFatBinaryEnd(void **module) { cs_register_end((cs_module *)module); }
 
-void __cudaUnregisterFatBinary(void **module) { cs_unregister_module((cs_module *)module); }
+void __cudaUnregisterFatBinary(void **module) {
+  cs_references_unregister(module);
+  cs_unregister_module((cs_module *)module);
+}
 
 int __cudaRegisterFunction(void **module, const void *stub, const char *name) {
   cs_register_name((cs_module *)module, stub, name, true);

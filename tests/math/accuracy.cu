@@ -211,10 +211,12 @@ template <class T> static double ulps(T got, Exact exact) {
   return double(std::signbit(got) == std::signbit(exact) ? fabsl(a - b) : a + b);
 }
 
-// CUDA bounds the absolute error of Bessel functions past 8, and at higher orders.
+// CUDA bounds the absolute error of Bessel functions past 8, and at higher orders. Beside a zero,
+// the host's own value is only good to 1e-19.
 template <class T> static bool near_enough_bessel(const char *name, T x, T got, Exact exact) {
-  return strchr("jy", name[0]) && (std::fabs(x) >= 8 || name[1] == 'n') &&
-         fabsl(got - exact) <= (sizeof(T) == 4 ? 2.2e-6 : 5e-12);
+  double loose = sizeof(T) == 4 ? 2.2e-6 : 5e-12, tight = std::fabs(x) > 0.5 ? 1e-19 : -1;
+  return strchr("jy", name[0]) &&
+         fabsl(got - exact) <= (std::fabs(x) >= 8 || name[1] == 'n' ? loose : tight);
 }
 
 template <class T> static void check(int function, int count, bool report) {

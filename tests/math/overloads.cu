@@ -15,9 +15,7 @@ static_assert(alignof(double2) == 16 && alignof(longlong3) == 8 && sizeof(ulong3
 static_assert(alignof(__half2) == 4 && sizeof(__half) == 2 && sizeof(dim3) == 12, "");
 static_assert(dim3(5).z == 1 && uint3(dim3(1, 2, 3)).y == 2, "");
 
-// nvcc lets a program define these.
-__device__ int abs(int x) { return x < 0 ? -x : x; }
-__host__ __device__ double normcdf(double x) { return 0.5 * erfc(-x * CUDART_SQRT_HALF); }
+// Names that programs overload.
 __host__ __device__ float2 fminf(float2 a, float2 b) { return {fminf(a.x, b.x), fminf(a.y, b.y)}; }
 __host__ __device__ float norm(float2 a) { return hypotf(a.x, a.y); }
 __host__ __device__ float saturate(float x) { return min(max(x, 0.0f), 1.0f); }

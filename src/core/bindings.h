@@ -1,0 +1,19 @@
+/* What texture and surface references are bound to, on each device. */
+#ifndef CUDASHIM_CORE_BINDINGS_H
+#define CUDASHIM_CORE_BINDINGS_H
+
+#include "log.h"
+
+/* `reference` is the host's variable: a textureReference if `texture`, else a surfaceReference. */
+void cs_reference_register(const void *module, const void *reference, bool texture);
+cudaError_t cs_reference_check(const void *reference, bool texture);
+cudaError_t cs_bind(const void *reference, bool texture, const cudaResourceDesc *resource);
+void cs_unbind(const void *reference);
+bool cs_is_bound(const void *reference);
+
+/* The device has been reset. */
+void cs_bindings_forget(int device);
+/* The module's references are about to go, perhaps with the library that holds them. */
+void cs_references_unregister(const void *module);
+
+#endif

@@ -1,0 +1,1 @@
+texture_RUNS += references@portable textures@portable surfaces@oclgrind textures@oclgrind
