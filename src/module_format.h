@@ -11,7 +11,7 @@
  *   CS_PTX=1           the driver takes inline PTX: barriers and warps use the native route
  *   CS_PTX_ARCH=n      with it, ten times the compute capability
  *   CS_CPU=1           the device is a CPU
- *   CS_SERIAL_BLOCKS=1 resumable kernels run each block on one work-item, with no barriers
+ *   CS_SERIAL_BLOCKS=1 see CS_KERNEL_SERIAL
  *   CS_EXACT_DIVIDE=1  the build has -cl-fp32-correctly-rounded-divide-sqrt
  *   CS_HANDLES=1       device pointers are handles, not addresses
  *   CS_BUFFERS=n       how many buffers CS_ARG_BUFFERS binds: 8, 16, 32, 64 or 96
@@ -59,6 +59,9 @@ enum {
   CS_KERNEL_RESUMABLE = 1 << 3,       /* takes the resumable route without CS_PTX */
   CS_KERNEL_STACK = 1 << 4,           /* is recursive */
   CS_KERNEL_FLUSH_DENORMALS = 1 << 5, /* build with -cl-denorms-are-zero */
+  /* With CS_SERIAL_BLOCKS, one work-item runs a whole block: the work-groups have size 1, and the
+   * build never has CS_BLOCK_X. */
+  CS_KERNEL_SERIAL = 1 << 6,
 };
 
 typedef struct {
@@ -91,11 +94,18 @@ typedef enum {
    * Spare entries have size 0 and a null cl_mem. Always the last. */
   CS_ARG_BUFFERS,
   CS_ARG_SHARED_SIZE, /* a cl_uint: the launch's shared size */
+  CS_ARG_BLOCK_SHAPE, /* a cl_uint4: the block's x, y and z, and 0 */
   CS_ARG_KINDS
 } cs_argument_kind;
 
 /* Which builds have an argument. */
-typedef enum { CS_WHEN_ALWAYS, CS_WHEN_NO_PTX, CS_WHEN_HANDLES, CS_WHEN_KINDS } cs_argument_when;
+typedef enum {
+  CS_WHEN_ALWAYS,
+  CS_WHEN_NO_PTX,
+  CS_WHEN_HANDLES,
+  CS_WHEN_SERIAL,
+  CS_WHEN_KINDS
+} cs_argument_when;
 
 typedef struct {
   uint16_t kind, when;
@@ -119,10 +129,10 @@ typedef struct {
 /* What kernels report to the host. `capacity` bytes for records follow it. The host sets
  * `capacity` and zeroes the rest. */
 typedef struct {
-  uint32_t error;   /* the first cudaError_t that a thread raised, or 0 */
-  uint32_t used;    /* bytes of whole records; never above `capacity` */
+  uint32_t error; /* the first cudaError_t that a thread raised, or 0 */
+  uint32_t used;  /* bytes of whole records; never above `capacity` */
   uint32_t capacity;
-  uint32_t dropped; /* records that did not fit */
+  uint32_t dropped;  /* records that did not fit */
   uint8_t sink[240]; /* takes the accesses through bad handles */
 } cs_status;
 
