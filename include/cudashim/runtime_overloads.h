@@ -5,6 +5,11 @@
 
 #include <cuda_runtime_shim.h>
 
+/* Programs count on CUDA's header to bring this in. */
+extern "C++" {
+#include <utility>
+}
+
 /* Old code includes CUDA's headers inside extern "C". The functions are static because what the
  * null stream means differs from file to file. */
 extern "C++" {

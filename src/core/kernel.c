@@ -132,7 +132,8 @@ cudaError_t cs_kernel_variant(cs_kernel *kernel, cs_device *device, cs_variant_k
                               cs_variant **variant) {
   cs_kernel_state *state = &kernel->states[device->index];
   *variant = find(state, key);
-  if (!*variant && (!kernel->module || (!exact && state->shapes >= MAX_SHAPES))) {
+  if (!*variant && (!kernel->module || cs_kernel_serial(kernel, &device->can) ||
+                    (!exact && state->shapes >= MAX_SHAPES))) {
     memset(key.block, 0, sizeof key.block);
     *variant = find(state, key);
   }

@@ -60,8 +60,21 @@ static inline bool cs_kernel_takes(const cs_kernel *kernel, cs_argument_kind kin
 
 static inline bool cs_argument_present(const cs_module_argument *argument,
                                        const cs_capabilities *can) {
-  return argument->when == CS_WHEN_ALWAYS ||
-         (argument->when == CS_WHEN_NO_PTX ? !can->ptx : !can->addresses);
+  switch (argument->when) {
+  case CS_WHEN_NO_PTX:
+    return !can->ptx;
+  case CS_WHEN_HANDLES:
+    return !can->addresses;
+  case CS_WHEN_SERIAL:
+    return can->serial_blocks;
+  default:
+    return true;
+  }
+}
+
+/* Whether one work-item runs all of a block's threads. */
+static inline bool cs_kernel_serial(const cs_kernel *kernel, const cs_capabilities *can) {
+  return can->serial_blocks && (kernel->record.flags & CS_KERNEL_SERIAL);
 }
 
 unsigned cs_kernel_max_threads(const cs_kernel *kernel, const cs_device *device);

@@ -242,6 +242,9 @@ static cudaError_t bind_arguments(cs_device *device, cs_variant *variant, const 
     case CS_ARG_SHARED_SIZE:
       bind(&to, sizeof(cl_uint), &(cl_uint){launch->shared_bytes});
       break;
+    case CS_ARG_BLOCK_SHAPE:
+      bind(&to, sizeof(cl_uint4), &(cl_uint4){{launch->block.x, launch->block.y, launch->block.z}});
+      break;
     case CS_ARG_BUFFERS:
       bind_buffers(&to, buffers);
       break;
@@ -335,7 +338,8 @@ static cudaError_t enqueue_variant(cs_stream *stream, const cs_launch *launch, c
   if (!error)
     error = bind_arguments(device, variant, launch, memory, buffers);
   if (!error) {
-    const size_t local[3] = {launch->block.x, launch->block.y, launch->block.z};
+    dim3 group = cs_kernel_serial(launch->kernel, &device->can) ? (dim3){1, 1, 1} : launch->block;
+    const size_t local[3] = {group.x, group.y, group.z};
     const size_t global[3] = {launch->grid.x * local[0], launch->grid.y * local[1],
                               launch->grid.z * local[2]};
     error = cs_cl(clEnqueueNDRangeKernel(stream->queue, variant->kernel, 3, NULL, global, local, 0,
