@@ -65,8 +65,9 @@ template <class T> BOTH T saturated(T a, T b) {
   return __builtin_add_overflow(a, b, &sum) ? T(-1) : sum;
 }
 template <class T> BOTH T overflows(T a, T b) {
-  T product;
-  return __builtin_mul_overflow(a, b, &product) ? ~product : product;
+  using Checked = std::conditional_t<sizeof(T) == 16, i64, T>; // No GPU checks a wider product.
+  Checked product;
+  return __builtin_mul_overflow(Checked(a), Checked(b), &product) ? ~product : product;
 }
 
 BOTH float root(float a) { return __builtin_sqrtf(__builtin_fabsf(a)); }

@@ -74,9 +74,9 @@ static void loop(context c) {
   c = inside(c);
   c.breaks = c.repeats = true;
   unsigned name = ++names;
-  printf("for (int i%u = int(", name);
+  printf("for (int n%u = int(", name);
   selector(c, 5);
-  printf("); i%u > 0; i%u--) {\na[i%u] = to<%s>(i%u + to<i16>(a[i%u - 1]));\n", name, name, name,
+  printf("); n%u > 0; n%u--) {\na[n%u] = to<%s>(n%u + to<i16>(a[n%u - 1]));\n", name, name, name,
          type_names[declared.array], name, name);
   block(c);
   printf("}\n");
