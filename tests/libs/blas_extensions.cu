@@ -68,7 +68,11 @@ void mixed(const char *name, int n, cudaDataType in, cudaDataType out, Compute c
   const auto a = whole_numbers(n * n, 3), b = whole_numbers(n * n, 4), c = whole_numbers(n * n, 5);
   const Scalar alpha(1.0f), beta(2.0f);
   Out *dc = upload(whole_numbers<Out>(n * n, 5));
-  CK(cublasGemmEx(handle, N, N, n, n, n, &alpha, upload(whole_numbers<In>(n * n, 3)), in, n,
+  // cuBLAS takes 8-bit integers only with A transposed.
+  std::vector<In> transposed(n * n);
+  for (int i = 0; i < n * n; i++)
+    transposed[i] = In(a[i / n + i % n * n]);
+  CK(cublasGemmEx(handle, T, N, n, n, n, &alpha, upload(transposed), in, n,
                   upload(whole_numbers<In>(n * n, 4)), in, n, &beta, dc, out, n, compute,
                   CUBLAS_GEMM_DEFAULT));
   const auto got = download(dc, n * n);
@@ -113,6 +117,13 @@ static void extremes() {
   expect("tiny norm", 0, norm, 5e-30, 5e-36);
   CK(cublasIsamin(handle, 6, x, 1, &index));
   EQ(index, 4);
+  cuComplex a{0, 0}, b{3, 4}, sine;
+  float cosine;
+  CK(cublasCrotg(handle, &a, &b, &cosine, &sine));
+  expect("rotation of 0", 0,
+         std::fabs(a.x - 3) + std::fabs(a.y - 4) + std::fabs(cosine) + std::fabs(sine.x - 1) +
+             std::fabs(sine.y),
+         0, 1e-6);
   __half dot, *halves = upload(std::vector<__half>(40, __half(1.5f)));
   CK(cublasDotEx(handle, 40, halves, CUDA_R_16F, 1, halves, CUDA_R_16F, 1, &dot, CUDA_R_16F,
                  CUDA_R_32F));
@@ -221,7 +232,7 @@ static void refusals() {
 
 int main() {
   CK(cublasCreate(&handle));
-  for (int n : {8, 72}) {
+  for (int n : {16, 80}) {
     batches(n);
     mixed<__half, __half, __half>("half", n, CUDA_R_16F, CUDA_R_16F, CUBLAS_COMPUTE_16F);
     mixed<__half, float, float>("half to float", n, CUDA_R_16F, CUDA_R_32F, CUDA_R_32F);

@@ -170,8 +170,8 @@ template <int Type> struct Tests {
     run_function<Real>(norm + "nrm2", PICK(Snrm2, Dnrm2, Scnrm2, Dznrm2), n, x, abs(incx));
     if constexpr (COMPLEX) {
       run_function<Value>(ONLY(C, Z, dotc), n, x, incx, y, incy);
-      run(letter + real_letter + "scal", std::get<Type % 2>(std::make_tuple(cublasCsscal, cublasZdscal)),
-          n, scalar(), x, incx);
+      run(letter + real_letter + "scal",
+          std::get<Type % 2>(std::make_tuple(cublasCsscal, cublasZdscal)), n, scalar(), x, incx);
     } else {
       for (int flag = -2; flag <= 1; flag++) {
         A parameters = scalar();
@@ -183,7 +183,9 @@ template <int Type> struct Tests {
 
   void rotations() {
     for (int i = 0; i < 8; i++) {
-      run(ANY(rotg), i == 0 ? zero() : scalar(), i == 1 ? zero() : scalar(), scalar(), scalar());
+      // For a complex a of 0, cuBLAS follows an older definition than the host's BLAS.
+      run(ANY(rotg), i == 0 && !COMPLEX ? zero() : scalar(), i == 1 ? zero() : scalar(), scalar(),
+          scalar());
       if constexpr (!COMPLEX) {
         A d1 = scalar(), d2 = scalar();
         d1[0] = std::fabs(d1[0]) * (i == 2 ? 1e-9f : 1), d2[0] = std::fabs(d2[0]);

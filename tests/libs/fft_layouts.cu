@@ -81,6 +81,7 @@ void test(cufftType type, std::vector<int> n, int batch, Layout layout, bool in_
       spectrum(n, bins, bins, 2, layout, batch);
   Side in = from_real ? samples : spectrum, out = to_real ? samples : spectrum;
   const int reals = 2 * margin + 2 * batch * std::max(spectrum.distance, samples.count());
+  direction = to_real ? CUFFT_INVERSE : direction;
   std::vector<Real> input(reals, 77), output(reals, 55);
   for (int signal = 0; signal < batch; signal++)
     for (int i = 0; i < in.count(); i++) {

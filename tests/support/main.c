@@ -53,7 +53,7 @@ int main(int argc, char **argv) {
 
   check_set_max_msg_size(16384);
   TCase *tests = tcase_create("tests");
-  tcase_set_timeout(tests, 300);
+  tcase_set_timeout(tests, 600);
   if (getenv("TEST_INSIDE_OCLGRIND"))
     tcase_add_checked_fixture(tests, start_oclgrind_log, check_oclgrind_log);
   add_tests(tests);

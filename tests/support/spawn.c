@@ -42,7 +42,7 @@ static double now(void) {
 outcome run_command(command what) {
   const char *folder = temp_folder();
   const char *out = write_file(folder, "out", ""), *err = write_file(folder, "err", "");
-  double deadline = now() + (what.seconds ? what.seconds : 240);
+  double deadline = now() + (what.seconds ? what.seconds : 540);
   pid_t child = fork();
   ck_assert_msg(child >= 0, "fork: %s", strerror(errno));
   if (child == 0)

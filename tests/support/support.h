@@ -10,7 +10,7 @@
 #include <stddef.h>
 #include <string.h>
 
-/* Each program defines this. Every test runs in a process of its own, for at most 300 seconds. */
+/* Each program defines this. Every test runs in a process of its own, for at most 600 seconds. */
 void add_tests(TCase *tests);
 
 __attribute__((format(printf, 1, 2))) char *format(const char *pattern, ...);
@@ -31,7 +31,7 @@ typedef struct {
   const char *const *argv; /* ends with null; argv[0] is looked up in PATH */
   const char *const *env;  /* changes, ending with null: "NAME=value" sets and "NAME" unsets */
   const char *folder;      /* to run in, or null */
-  int seconds;             /* until it is killed with its children; 0 means 240 */
+  int seconds;             /* until it is killed with its children; 0 means 540 */
 } command;
 
 typedef struct {

@@ -44,7 +44,7 @@ cublasStatus_t cs_rotg(cublasHandle_t handle, cudaDataType type, cudaDataType re
   access io = {handle, CUBLAS_STATUS_SUCCESS};
   const double complex x = get(&io, a, type), y = get(&io, b, type);
   const double length = hypot(cabs(x), cabs(y));
-  /* The result takes the phase of a; for real values, the sign of the larger. */
+  /* The result takes the phase of a, unless that is 0; for real values, the sign of the larger. */
   const bool first = cs_is_complex(type) ? x != 0 : cabs(x) > cabs(y);
   const double complex lead = first ? x : y, r = length == 0 ? 0 : lead / cabs(lead) * length;
   const double cosine = length == 0 ? 1 : creal(x / r);

@@ -64,8 +64,7 @@ __kernel void multiply_vector(OPERANDS) {
   __local number sums[CS_THREADS];
   const number alpha = scalar(job.alpha, alpha_data), beta = scalar(job.beta, beta_data);
   const bool by_rows = job.mode == CS_ROWS_ADJACENT;
-  const int me = get_local_id(0), rows = by_rows ? CS_ADJACENT_ROWS : CS_DISTANT_ROWS,
-            shares = CS_THREADS / rows;
+  const int me = get_local_id(0), rows = CS_GROUP_ROWS, shares = CS_THREADS / rows;
   const int row = by_rows ? me % rows : me / shares, share = by_rows ? me / rows : me % shares;
   const long i = (long)get_group_id(0) * rows + row;
 
@@ -79,6 +78,7 @@ __kernel void multiply_vector(OPERANDS) {
 
   for (long batch = get_group_id(2); batch < job.batches; batch += get_num_groups(2)) {
     number sum = from_parts(0, 0);
+#pragma unroll 4
     for (long k = first + share; k < end; k += shares)
       sum += times(get(&job.a, a, i, k, batch), get(&job.b, b, k, 0, batch));
     sums[share * rows + row] = sum;

@@ -101,7 +101,7 @@ cublasStatus_t cs_rotm(cublasHandle_t handle, cs_matrix x, cs_matrix y, const vo
 
 static cublasStatus_t reduce(cublasHandle_t handle, int mode, cs_matrix x, cs_matrix y,
                              void *result, cudaDataType result_type) {
-  enum { MOST_BLOCKS = 2048, ELEMENTS_A_BLOCK = 16 * CS_THREADS };
+  enum { MOST_BLOCKS = 1024, ELEMENTS_A_BLOCK = 8 * CS_THREADS };
   if (!handle)
     return CUBLAS_STATUS_NOT_INITIALIZED;
   if (!result)

@@ -11,8 +11,7 @@
 static cublasStatus_t multiply_vector(cs_task task) {
   task.mode = llabs(task.a.view.row_step) <= llabs(task.a.view.column_step) ? CS_ROWS_ADJACENT
                                                                             : CS_COLUMNS_ADJACENT;
-  const unsigned rows = task.mode == CS_ROWS_ADJACENT ? CS_ADJACENT_ROWS : CS_DISTANT_ROWS;
-  const dim3 grid = {(task.c.rows + rows - 1) / rows, 1, cs_lib_blocks(task.batches, 1)};
+  const dim3 grid = {(task.c.rows - 1) / CS_GROUP_ROWS + 1, 1, cs_lib_blocks(task.batches, 1)};
   return cs_launch(&task, "multiply_vector", cs_working_type(task.c.view.type), task.c.rows, 1,
                    grid, (dim3){CS_THREADS, 1, 1});
 }

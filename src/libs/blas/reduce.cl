@@ -56,6 +56,7 @@ CS_FUNCTION void join_group(int mode, __local partial *shared, partial mine) {
 __kernel void reduce(OPERANDS) {
   __local partial shared[CS_THREADS];
   partial mine = 0;
+#pragma unroll 4
   FOR_EACH(i, job.m, 0) { mine = join(job.mode, mine, term(&job, a, b, i)); }
   join_group(job.mode, shared, mine);
   if (get_local_id(0) == 0)

@@ -49,9 +49,9 @@ enum { CS_DOT, CS_ASUM, CS_NORM, CS_LARGEST, CS_LEAST }; /* of `reduce` */
 enum { CS_ROWS_ADJACENT, CS_COLUMNS_ADJACENT };          /* of `multiply_vector` */
 enum { CS_FORWARD, CS_BACKWARD };                        /* of `solve` */
 
-enum { CS_THREADS = 128, CS_SOLVE_ORDER = 64, CS_PARTIAL_BYTES = 32 };
-/* How many rows a work-group of `multiply_vector` takes, by whether they are adjacent in memory. */
-enum { CS_ADJACENT_ROWS = 16, CS_DISTANT_ROWS = 4 };
+enum { CS_THREADS = 256, CS_SOLVE_ORDER = 64, CS_PARTIAL_BYTES = 32 };
+/* How many rows a work-group of `multiply_vector` takes. */
+enum { CS_GROUP_ROWS = 8 };
 
 typedef struct {
   cs_view a, b, c;

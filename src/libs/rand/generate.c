@@ -17,7 +17,7 @@ static curandStatus_t fill_on_device(curandGenerator_t generator, cs_distributio
   const cudashimArg arguments[] = {CUDASHIM_POINTER(generator->lanes), CUDASHIM_VALUE(fill),
                                    CUDASHIM_POINTER(generator->poisson), CUDASHIM_POINTER(out)};
   const cudashim_u64 turns = cs_turns(generator->engine, kind, &fill);
-  const unsigned threads = 64;
+  const unsigned threads = 32;
   const unsigned blocks = cs_lib_blocks(turns < fill.lanes ? turns : fill.lanes, threads);
   return cs_lib_run((cs_lib_launch){"fill",
                                     options,
