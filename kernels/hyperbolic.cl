@@ -44,13 +44,28 @@ CS_MATH float cs_hyperbolic_fast_tanhf(float x) {
 #endif
 }
 
+#if CS_PTX
+CS_DOUBLE_BUILT_IN(hyperbolic, tanh)
+#elif CS_FP64
+CS_MATH double cs_hyperbolic_tanh(double x) {
+  double size = fabs(x), z = x * x;
+  double near = fma(
+      CS_POLY10(z, -0.3333333333333308, 0.13333333333298591, -0.05396825395138489,
+                0.021869488123215142, -0.00886322957925501, 0.0035920731692382487,
+                -0.001455494867053351, 0.0005885806060413852, -0.00023484274693611406,
+                CS_POLY3(z, 8.813170173345071e-05, -2.7073377734599364e-05, 4.802459936064578e-06)),
+      z * size, size);
+  return copysign(size < 0.7 ? near : 1 - 2 / (cs_exp_exp(2 * size) + 1), x);
+}
+#endif
+
 CS_WIDENED(hyperbolic, asinh)
 CS_WIDENED(hyperbolic, acosh)
 CS_WIDENED(hyperbolic, atanh)
 
 CS_DOUBLE_BUILT_IN(hyperbolic, sinh)
 CS_DOUBLE_BUILT_IN(hyperbolic, cosh)
-CS_DOUBLE_BUILT_IN(hyperbolic, tanh)
+
 CS_DOUBLE_BUILT_IN(hyperbolic, asinh)
 CS_DOUBLE_BUILT_IN(hyperbolic, acosh)
 CS_DOUBLE_BUILT_IN(hyperbolic, atanh)

@@ -60,15 +60,25 @@ CS_MATH float cs_log_log10f(float x) {
 }
 
 #if CS_FP64
-/* The logarithm to the base in which that of 2 is `two` and that of e is `e`, each given as a
- * value and what it leaves. ln(1 + f) is 2 atanh(s), where s is f / (2 + f). */
-CS_MATH double cs_log_base(double x, double two, double two_rest, double e, double e_rest) {
+typedef struct {
+  double exponent, f;
+} cs_log_parts;
+
+CS_MATH cs_log_parts cs_log_split(double x) {
   bool subnormal = x < DBL_MIN;
   ulong bits = as_ulong(subnormal ? x * 0x1p52 : x);
   ulong biased = (bits + (0x3ff0000000000000u - 0x3fe6a09e667f3bcdu)) >> 52;
-  double exponent =
-      as_double(as_ulong(CS_ROUNDER) + biased) - (CS_ROUNDER + (subnormal ? 1075 : 1023));
-  double f = as_double(bits - ((biased - 1023) << 52)) - 1, s = f / (2 + f), z = s * s;
+  cs_log_parts parts = {as_double(as_ulong(CS_ROUNDER) + biased) -
+                            (CS_ROUNDER + (subnormal ? 1075 : 1023)),
+                        as_double(bits - ((biased - 1023) << 52)) - 1};
+  return parts;
+}
+
+/* The logarithm to the base in which that of 2 is `two` and that of e is `e`, each given as a
+ * value and what it leaves. ln(1 + f) is 2 atanh(s), where s is f / (2 + f). */
+CS_MATH double cs_log_base(double x, double two, double two_rest, double e, double e_rest) {
+  cs_log_parts p = cs_log_split(x);
+  double exponent = p.exponent, f = p.f, s = f / (2 + f), z = s * s;
   double rest = fma(s,
                     fma(z,
                         CS_POLY7(z, 0.6666666666666737, 0.3999999999939863, 0.28571428745551214,

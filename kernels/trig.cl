@@ -133,8 +133,55 @@ typedef struct {
   double r, rest; /* the second is what rounding took from the first */
 } cs_trig_angle;
 
-/* For |x| < 2^30. */
+/* The bits of 2/pi, after a word of zeros. */
+__constant ulong cs_trig_two_over_pi[] = {0,
+                                          0xa2f9836e4e441529u,
+                                          0xfc2757d1f534ddc0u,
+                                          0xdb6295993c439041u,
+                                          0xfe5163abdebbc561u,
+                                          0xb7246e3a424dd2e0u,
+                                          0x06492eea09d1921cu,
+                                          0xfe1deb1cb129a73eu,
+                                          0xe88235f52ebb4484u,
+                                          0xe99c7026b45f7e41u,
+                                          0x3991d639835339f4u,
+                                          0x9c845f8bbdf9283bu,
+                                          0x1ff897ffde05980fu,
+                                          0xef2f118b5a0a6d1fu,
+                                          0x6d367ecf27cb09b7u,
+                                          0x4f463f669e5fea2du,
+                                          0x7527bac7ebe5f17bu,
+                                          0x3d0739f78a5292eau,
+                                          0x6bfb5fb11f8d5d08u,
+                                          0x56033046fc7b6babu};
+
+CS_MATH ulong cs_trig_window(uint position) {
+  __constant ulong *word = cs_trig_two_over_pi + position / 64;
+  return word[0] << position % 64 | word[1] >> 1 >> (63 - position % 64);
+}
+
+/* As cs_trig_reduce_largef, with 192 bits. */
+CS_FUNCTION cs_trig_angle cs_trig_reduce_large(double x) {
+  uint position = min((uint)(as_ulong(x) >> 52), 2046u) - 1013;
+  ulong mantissa = (as_ulong(x) & 0xfffffffffffffu) | 0x10000000000000u;
+  ulong middle = cs_trig_window(position + 64);
+  ulong low = mantissa * middle + mul_hi(mantissa, cs_trig_window(position + 128));
+  ulong high =
+      mantissa * cs_trig_window(position) + mul_hi(mantissa, middle) + (low < mantissa * middle);
+
+  double coarse = (double)(as_long(high << 2) >> 16) * 0x1p-48;
+  double fine = (double)((high & 0x3fff) << 34 | low >> 30) * 0x1p-96, turn = coarse + fine;
+  double turn_rest = fine - (turn - coarse) + (double)(low & 0x3fffffff) * 0x1p-126;
+  double small = fma(turn_rest, 1.5707963267948966, turn * 6.123233995736766e-17);
+  double r = fma(turn, 1.5707963267948966, small) + (x - x);
+  cs_trig_angle angle = {(high + (1ul << 61)) >> 62, r, fma(turn, 1.5707963267948966, -r) + small};
+  return angle;
+}
+
+/* For x >= 0. */
 CS_MATH cs_trig_angle cs_trig_reduce(double x) {
+  if (x >= 0x1p30)
+    return cs_trig_reduce_large(x);
   double rounded = fma(x, 0.6366197723675814, CS_ROUNDER), n = rounded - CS_ROUNDER;
   double coarse = fma(n, -1.5707963267948966, x);
   double r = fma(n, 1.4973849048591698e-33, fma(n, -6.123233995736766e-17, coarse));
@@ -145,20 +192,18 @@ CS_MATH cs_trig_angle cs_trig_reduce(double x) {
 }
 
 CS_MATH double cs_trig_sin(double x) {
-  cs_trig_angle a = cs_trig_reduce(x);
-  return x == 0 ? x : fabs(x) < 0x1p30 ? cs_trig_turn(a.quarters, a.r) : sin(x);
+  cs_trig_angle a = cs_trig_reduce(fabs(x));
+  return cs_trig_turn(a.quarters + (as_ulong(x) >> 63 << 1), a.r);
 }
 
 CS_MATH double cs_trig_cos(double x) {
-  cs_trig_angle a = cs_trig_reduce(x);
-  return fabs(x) < 0x1p30 ? cs_trig_turn(a.quarters + 1, a.r) : cos(x);
+  cs_trig_angle a = cs_trig_reduce(fabs(x));
+  return cs_trig_turn(a.quarters + 1, a.r);
 }
 
 /* The quotient is corrected for the rounding of the sine, the cosine and itself. */
 CS_MATH double cs_trig_tan(double x) {
-  if (x == 0 || !(fabs(x) < 0x1p30))
-    return tan(x);
-  cs_trig_angle a = cs_trig_reduce(x);
+  cs_trig_angle a = cs_trig_reduce(fabs(x));
   double sine_rest = cs_trig_sine_rest(a.r) + a.rest, sine = a.r + sine_rest;
   double cosine_rest = fma(-a.r, a.rest, cs_trig_cosine_rest(a.r)), cosine = 1 + cosine_rest;
   sine_rest -= sine - a.r;
@@ -167,7 +212,8 @@ CS_MATH double cs_trig_tan(double x) {
   double top = odd ? -cosine : sine, top_rest = odd ? -cosine_rest : sine_rest;
   double bottom = odd ? sine : cosine, bottom_rest = odd ? sine_rest : cosine_rest;
   double reciprocal = 1 / bottom, q = top * reciprocal;
-  return fma(fma(-q, bottom_rest, fma(-q, bottom, top) + top_rest), reciprocal, q);
+  q = fma(fma(-q, bottom_rest, fma(-q, bottom, top) + top_rest), reciprocal, q);
+  return as_long(x) < 0 ? -q : q;
 }
 
 /* The sine, `quarters` quarter turns past pi * x. */

@@ -27,6 +27,7 @@ static const Exact PI = 3.14159265358979323846264L, ROOT_2 = 1.41421356237309504
   F(log1p(x), log1pl(x), 1, 1, -1, 4)                                                              \
   F(pow(x, y), powl(x, y), 4, 2, -30, 30)                                                          \
   F(pow(x, 256 * y), powl(x, T(256 * y)), 4, 2, 0.7, 1.45)                                         \
+  F(pow(x, 1500 * y), powl(x, T(1500 * y)), 4, 2, 0.7, 1.45)                                       \
   F(pow(x, rint(y)), powl(x, rintl(y)), 4, 2, -30, 30)                                             \
   F(sin(x), sinl(x), 2, 2, -1e5, 1e5)                                                              \
   F(cos(x), cosl(x), 2, 2, -1e5, 1e5)                                                              \
