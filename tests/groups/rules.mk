@@ -1,0 +1,1 @@
+groups_RUNS += lib_cg_tiles@oclgrind lib_cg_memcpy_async@portable
