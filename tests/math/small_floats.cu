@@ -199,7 +199,8 @@ template <class T, class T2> __global__ void exchange(T *values, T2 *total) {
   T2 pair = __shfl_xor_sync(~0u, T2(mine, next), 1);
   __stcs(values + lane, pair.y);
   atomicAdd(values + 32 + lane % 2, T(1 + lane % 2));
-  atomicAdd(total, T2(T(1), T(-2)));
+  pair = {1.0f, -2.0f};
+  atomicAdd(total, pair);
   values[34 + lane] = hexp(mine / T(8)) + hlog2(next) + hsin(mine);
 }
 

@@ -198,7 +198,7 @@ __CUDASHIM_HELPERS2(root, rhypot)
 __CUDASHIM_EXTRA float rhypotf(float __x, float __y) { return __cs_root_rhypotf(__x, __y); }
 __CUDASHIM_EXTRA double rhypot(double __x, double __y) { return __cs_root_rhypot(__x, __y); }
 
-/* The C library's inner names for classification, which CUDA also has. */
+/* The C library's older and inner names for classification, which CUDA also has. */
 #define __CUDASHIM_CLASSIFY(name, builtin)                                                         \
   __CUDASHIM_DEVICE int name##f(float __x) { return builtin(__x); }                                \
   __CUDASHIM_DEVICE int name(double __x) { return builtin(__x); }
@@ -206,5 +206,8 @@ __CUDASHIM_CLASSIFY(__isnan, __builtin_isnan)
 __CUDASHIM_CLASSIFY(__isinf, __builtin_isinf)
 __CUDASHIM_CLASSIFY(__finite, __builtin_isfinite)
 __CUDASHIM_CLASSIFY(__signbit, __builtin_signbit)
+__CUDASHIM_CLASSIFY(finite, __builtin_isfinite)
+__CUDASHIM_DEVICE int isnanf(float __x) { return __isnanf(__x); }
+__CUDASHIM_DEVICE int isinff(float __x) { return __isinff(__x); }
 
 #endif

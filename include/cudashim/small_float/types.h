@@ -112,9 +112,7 @@ struct __attribute__((aligned(4))) __CS_TWO {
       : x(__low), y(__high) {}
   __host__ __device__ __CS_TWO(const __CS_TWO_RAW &__raw)
       : x(__CS_ONE_RAW{__raw.x}), y(__CS_ONE_RAW{__raw.y}) {}
-  __host__ __device__ __CS_TWO &operator=(const __CS_TWO_RAW &__raw) {
-    return *this = __CS_TWO(__raw);
-  }
+
   __host__ __device__ operator __CS_TWO_RAW() const {
     return __cudashim_bits_as<__CS_TWO_RAW>(*this);
   }
