@@ -11,6 +11,10 @@ set(CUDA_TOOLKIT_ROOT_DIR "${_cudashim_toolkit}" CACHE PATH "The CUDA toolkit")
 list(PREPEND CMAKE_PREFIX_PATH "${_cudashim_toolkit}")
 set(cudashim_DIR "${CMAKE_CURRENT_LIST_DIR}" CACHE PATH "The cudashim package")
 
+# A project may count on a toolkit's headers being on the default path, where NVIDIA's may be.
+list(APPEND CMAKE_C_STANDARD_INCLUDE_DIRECTORIES "${_cudashim_toolkit}/include")
+list(APPEND CMAKE_CXX_STANDARD_INCLUDE_DIRECTORIES "${_cudashim_toolkit}/include")
+
 # CMake takes the runtime for a static library, which would need no run path.
 list(APPEND CMAKE_BUILD_RPATH "${_cudashim_lib}")
 list(APPEND CMAKE_INSTALL_RPATH "${_cudashim_lib}")

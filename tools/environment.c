@@ -30,10 +30,20 @@ static list settings(void) {
   ADD(&all, "PATH", first_in("PATH", toolkit_path("bin")));
   ADD(&all, "CMAKE_PREFIX_PATH", first_in("CMAKE_PREFIX_PATH", toolkit_path("")));
   /* The host compiler may be run directly, and NVIDIA's files may be on its default paths. */
-  ADD(&all, "CPATH", first_in("CPATH", toolkit_path("include")));
+  ADD(&all, "C_INCLUDE_PATH", first_in("C_INCLUDE_PATH", toolkit_path("default-include")));
+  ADD(&all, "CPLUS_INCLUDE_PATH", first_in("CPLUS_INCLUDE_PATH", toolkit_path("default-include")));
   ADD(&all, "LIBRARY_PATH", first_in("LIBRARY_PATH", toolkit_path("lib")));
   ADD(&all, "LD_RUN_PATH", first_in("LD_RUN_PATH", tree_path("lib")));
   ADD(&all, "LD_LIBRARY_PATH", first_in("LD_LIBRARY_PATH", tree_path("lib")));
+  const char *search = getenv("CPATH");
+  list folders = split(search, ":"), kept = {0};
+  for (size_t i = 0; i < folders.count; i++)
+    if (!is_nvidia_include_folder(folders.items[i]))
+      add(&kept, folders.items[i]);
+  if (kept.count < folders.count) {
+    /* CPATH is searched before all those, so NVIDIA's folders leave it. */
+    ADD(&all, "CPATH", join(kept, ":"));
+  }
   /* CMake keeps this for later builds, which need not run under cudashim. */
   const char *toolchain = getenv("CMAKE_TOOLCHAIN_FILE");
   if (!toolchain || !*toolchain || ends_with(toolchain, "/cudashim/toolchain.cmake"))

@@ -16,7 +16,7 @@ static const struct {
     {{"-std=c++20", "--std c++20", "--std=c++20"}, " -std=c++20 "},
     {{"-DA=1", "-D A=1", "--define-macro=A=1", "-DB,A=1"}, " -DA=1 "},
     {{"-DA=1,2", "-DA=1\\,2"}, " -DA=1,2 "},
-    {{"'-DA=f(x,y)'"}, " '-DA=f(x,y)' "},
+    {{"'-DA=f(x,y)'"}, " \"-DA=f(x,y)\" "},
     {{"-UA", "--undefine-macro A"}, " -UA "},
     {{"-Ix", "-I x", "-I=x", "--include-path x", "-Iy,x"}, " -I x "},
     {{"-isystem x", "-isystem=x", "--system-include=x"}, " -isystem x "},
@@ -46,7 +46,7 @@ static const struct {
     {{"-extended-lambda", "--expt-extended-lambda"}, " -D__CUDACC_EXTENDED_LAMBDA__ "},
     {{"--expt-relaxed-constexpr"}, " -D__CUDACC_RELAXED_CONSTEXPR__ "},
     {{"--cudashim-arch=800"}, " -D__CUDA_ARCH__=800 "},
-    {{"-c -MMD -MP -odir out"}, " -MMD -MQ out/a.o -MF out/a.d -MP "},
+    {{"-c -MMD -MP -odir out"}, " -MMD -MQ \"out/a.o\" -MF out/a.d -MP "},
     {{"/usr/local/cuda/lib64/libcudart_static.a"}, " -lcudart_static "},
 };
 
@@ -68,6 +68,7 @@ START_TEST(options_without_meaning_are_accepted) {
                   "-Xcudafe --diag_suppress=177 -diag-suppress 177 -Xfatbin -compress-all"))
           .err;
   ck_assert_contains(shown, "--cuda-gpu-arch=sm_70");
+  ck_assert_contains(shown, "#$ g++ -o \"a.out\" -L");
   expect_absent(shown, "sm_13");
   expect_absent(expect_success(dry_run("--use_fast_math")).err, "-ffast-math");
   expect_absent(expect_success(dry_run("-cudart none")).err, "-lcudart");
@@ -116,12 +117,12 @@ START_TEST(options_files_as_people_save_them) {
   for (size_t i = 0; i < sizeof saved / sizeof *saved; i++) {
     const char *shown = expect_success(dry_run(saved[i])).err;
     ck_assert_contains(shown, " -DA=1 ");
-    ck_assert_contains(shown, " -I 'a b' ");
+    ck_assert_contains(shown, " -I \"a b\" ");
   }
   static const char utf16[] = "\xff\xfe-\0D\0A\0=\0\x2d\x4e\r\0\n";
   FILE *file = fopen("wide", "wb");
   ck_assert(file && fwrite(utf16, sizeof utf16, 1, file) == 1 && fclose(file) == 0);
-  ck_assert_contains(expect_success(CC("--dryrun", "@wide", "a.cu")).err, " '-DA=中' ");
+  ck_assert_contains(expect_success(CC("--dryrun", "@wide", "a.cu")).err, " \"-DA=中\" ");
 }
 END_TEST
 

@@ -38,7 +38,11 @@ static const char *build_with_cmake(const char *project) {
   const char *tree = install_and_move();
   expect_success(RUN(format("%s/bin/cudashim", tree), "exec", "cmake", "-S", in_repository(project),
                      "-B", "b"));
+  /* The dependency files name every header that was read. */
   expect_success(RUN("cmake", "--build", "b"));
+  const char *script = "cat $(find b -name '*.o.d') | tr ' ' '\\n' | grep 'cuda_runtime\\.h$' | "
+                       "grep -v \"^$0/\"";
+  ck_assert_str_eq(RUN("sh", "-c", script, tree).out, "");
   return tree;
 }
 

@@ -23,7 +23,7 @@ START_TEST(exec_and_env_agree) {
   ck_assert_contains(expect_success(RUN(TOOL, "exec", "nvcc", "--version")).out, "cudashim-cc");
   ck_assert_int_eq(RUN(TOOL, "exec", "sh", "-c", "exit 7").status, 7);
   ck_assert_int_eq(RUN(TOOL, "exec", "./absent").status, 127);
-  const char *const *odd = LIST("CPATH=it's $HOME \"`x`\"");
+  const char *const *odd = LIST("C_INCLUDE_PATH=it's $HOME \"`x`\"");
   const char *show = "env | grep -v '^_=' | sort";
   outcome by_exec =
       run_command((command){.argv = LIST(TOOL, "exec", "sh", "-c", show), .env = odd});
@@ -32,7 +32,7 @@ START_TEST(exec_and_env_agree) {
                    TOOL),
       .env = odd});
   ck_assert(strcmp(expect_success(by_exec).out, expect_success(by_env).out) == 0);
-  ck_assert_contains(by_exec.out, "/toolkit/include:it's $HOME \"`x`\"\n");
+  ck_assert_contains(by_exec.out, "/toolkit/default-include:it's $HOME \"`x`\"\n");
 }
 END_TEST
 

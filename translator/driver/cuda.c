@@ -235,6 +235,7 @@ static void emit_opencl(const request *job, const char *source, const char *outp
 }
 
 void compile_cuda(const request *job, const char *source, const char *output, const char *target) {
+  forget_repairs();
   if (job->last_phase >= PHASE_OBJECT) {
     compile_object(job, source, output, target);
   } else if (job->last_phase == PHASE_HOST_SOURCE) {

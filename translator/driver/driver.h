@@ -66,6 +66,7 @@ list forwarded_words(const char *value);
 list macro_definitions(const char *value);
 
 /* stage.c */
+const char *shown_word(const char *word, bool is_file);
 /* Shows the command for --verbose. False if it is not to be run. */
 bool announce(const request *job, list argv);
 /* Ends the driver if the status is a failure, whose cause the tool has given. */
@@ -94,6 +95,7 @@ list translator_command(const request *job, unsigned math, const char *module, c
 
 /* repair.c. True if clang's messages led to an edit, so that another run may succeed. */
 bool repair_sources(const char *messages);
+void forget_repairs(void);
 void add_repaired_sources(list *argv);
 const char *without_colours(const char *messages);
 
@@ -123,6 +125,5 @@ const char *device_link(const request *job, list inputs, bool always);
 list link_inputs(list inputs);
 void link_program(const request *job, list inputs, const char *output);
 void make_archive(const request *job, list inputs, const char *output);
-const char *library_flags_for_show(void);
 
 #endif

@@ -53,8 +53,6 @@ static void report_missing_libraries(list inputs, const char *level) {
   }
 }
 
-const char *library_flags_for_show(void) { return quoted(text("-L%s", toolkit_path("lib64"))); }
-
 /* The system refuses a long command line, which is why a build would use an options file. */
 static list shortened(list argv) {
   size_t size = 0;
@@ -99,7 +97,7 @@ static void add_runtime(const request *job, list *argv) {
 void link_program(const request *job, list inputs, const char *output) {
   const char *made = scratch_path(text("linked-%.200s", base_name(output)));
   list argv = {0};
-  add(&argv, host_compiler(job, false));
+  ADD(&argv, host_compiler(job, false), "-o", output);
   add_library_folders(job, &argv);
   if (job->optimisation)
     add(&argv, text("-O%s", job->optimisation));
@@ -117,9 +115,9 @@ void link_program(const request *job, list inputs, const char *output) {
   add_list(&argv, job->host_flags);
   if (!job->partial_link)
     add_runtime(job, &argv);
-  ADD(&argv, "-o", made);
   if (!announce(job, argv))
     return;
+  argv.items[2] = made;
   int status = finish_process(start_process((process){.argv = shortened(argv)}));
   if (status || !job->no_warnings)
     report_missing_libraries(inputs, status ? "error" : "warning");

@@ -83,8 +83,8 @@ static void show_settings(const request *job) {
   fprintf(stderr, "#$ TOP=%s\n", toolkit_path(""));
   fprintf(stderr, "#$ NVVMIR_LIBRARY_DIR=%s\n", toolkit_path("nvvm/libdevice"));
   fprintf(stderr, "#$ PATH=%s\n", path ? path : "");
-  fprintf(stderr, "#$ INCLUDES=%s\n", quoted(text("-I%s", toolkit_path("include"))));
-  fprintf(stderr, "#$ LIBRARIES=%s\n", library_flags_for_show());
+  fprintf(stderr, "#$ INCLUDES=%s\n", shown_word(text("-I%s", toolkit_path("include")), false));
+  fprintf(stderr, "#$ LIBRARIES=%s\n", shown_word(text("-L%s", toolkit_path("lib64")), false));
   fprintf(stderr, "#$ TARGET=-arch compute_%ld\n",
           job->architecture ? strtol(job->architecture, NULL, 10) / 10 : 70);
 }

@@ -313,7 +313,22 @@ const char *without_colours(const char *messages) {
   return plain;
 }
 
+/* CUDA 12 dropped the templates texture and surface, so a program may use those names itself. */
+static bool frees_texture_names;
+
+static bool free_texture_names(const char *messages) {
+  static const char *const signs[] = {"redefinition of 'texture'", "redefinition of 'surface'",
+                                      "'texture' is ambiguous", "'surface' is ambiguous"};
+  if (frees_texture_names)
+    return false;
+  for (size_t i = 0; i < COUNT(signs); i++)
+    frees_texture_names |= strstr(messages, signs[i]) != NULL;
+  return frees_texture_names;
+}
+
 bool repair_sources(const char *messages) {
+  if (free_texture_names(messages))
+    return true;
   list lines = split(without_colours(messages), "\n");
   for (size_t i = 0; i < lines.count; i++) {
     const char *error = strstr(lines.items[i], ": error: ");
@@ -336,7 +351,14 @@ bool repair_sources(const char *messages) {
   return changed;
 }
 
+void forget_repairs(void) {
+  files = NULL;
+  frees_texture_names = false;
+}
+
 void add_repaired_sources(list *argv) {
+  if (frees_texture_names)
+    add(argv, "-DCUDASHIM_NO_TEXTURE_REFERENCES");
   for (const source_file *file = files; file; file = file->next)
     if (file->copy)
       ADD(argv, "-Xclang", "-remap-file", "-Xclang", text("%s;%s", file->path, file->copy),

@@ -5,11 +5,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* As nvcc does, with files in double quotes: configure scripts pick its link line apart. */
+const char *shown_word(const char *word, bool is_file) {
+  if (!is_file && equal(word, quoted(word)))
+    return word;
+  return strpbrk(word, "\"$`\\!") ? quoted(word) : text("\"%s\"", word);
+}
+
 bool announce(const request *job, list argv) {
   if (job->verbose || job->dry_run) {
     list shown = {0};
     for (size_t i = 0; i < argv.count; i++)
-      add(&shown, quoted(argv.items[i]));
+      add(&shown, shown_word(argv.items[i], ends_with(argv.items[i], ".o") ||
+                                                (i && equal(argv.items[i - 1], "-o"))));
     fprintf(stderr, "#$ %s\n", join(shown, " "));
   }
   return !job->dry_run;
