@@ -5,9 +5,12 @@ kernel void cs_service_address(global uchar *buffer, global ulong *address) {
   *address = (ulong)buffer;
 }
 
-/* Tests whether an address reaches memory that is not an argument. */
+/* Tests whether an address reaches memory that is not an argument, and whether the compiler takes
+ * it for null. Without the volatile, the access would prove that it is not. */
 kernel void cs_service_increment(global uchar *buffer, long offset) {
-  ++*(global uint *)(buffer + offset);
+  global uchar *pointer = buffer + offset;
+  volatile ulong address = (ulong)buffer + offset;
+  *(global uint *)address += pointer ? 1 : 2;
 }
 
 /* Each item takes 16 aligned bytes of one row, so the first and last of a row may do less. The

@@ -2,6 +2,7 @@
 #include "build.h"
 
 #include "cache.h"
+#include "exit.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -35,8 +36,13 @@ static void print_log(cs_device *device, const char *title, cl_program program, 
   free(log);
 }
 
-cudaError_t cs_build_from_source(cs_device *device, const char *title, const char *source,
-                                 const char *options, cl_program *result) {
+static cudaError_t compile(cs_device *device, const char *title, const char *source,
+                           const char *options, cl_program *result) {
+  if (device->can.cpu && cs_exit_took_compiler()) {
+    cs_say("%s cannot be built: the process is ending, and has destroyed the driver's compiler",
+           title);
+    return cudaErrorCudartUnloading;
+  }
   uint64_t start = cs_now();
   cl_int code;
   cl_program program = clCreateProgramWithSource(device->context, 1, &source, NULL, &code);
@@ -44,6 +50,7 @@ cudaError_t cs_build_from_source(cs_device *device, const char *title, const cha
   if (error)
     return error;
   code = clBuildProgram(program, 1, &device->id, options, NULL, NULL);
+
   if (code == CL_SUCCESS) {
     cs_log(CS_LOG_CALLS, "compiled %s from source in %.0f ms with %s", title,
            (double)(cs_now() - start) / 1e6, options);
@@ -54,6 +61,13 @@ cudaError_t cs_build_from_source(cs_device *device, const char *title, const cha
     print_log(device, title, program, code);
   clReleaseProgram(program);
   return code == CL_OUT_OF_HOST_MEMORY ? cudaErrorMemoryAllocation : cudaErrorInvalidSource;
+}
+
+cudaError_t cs_build_from_source(cs_device *device, const char *title, const char *source,
+                                 const char *options, cl_program *program) {
+  cudaError_t error = compile(device, title, source, options, program);
+  cs_exit_note_build(false);
+  return error;
 }
 
 static cl_program load(cs_device *device, const char *key, const char *options) {
@@ -89,9 +103,10 @@ cudaError_t cs_build(cs_device *device, const char *title, const char *source, c
   if (*program) {
     cs_log(CS_LOG_CALLS, "loaded %s from the cache", title);
   } else {
-    error = cs_build_from_source(device, title, source, options, program);
+    error = compile(device, title, source, options, program);
     if (!error && key)
       store(key, *program);
+    cs_exit_note_build(!error && key);
   }
   free(key);
   return error;

@@ -4,6 +4,7 @@
 
 #include "arrays.h"
 #include "event.h"
+#include "exit.h"
 #include "memory.h"
 #include "mirror.h"
 #include "pool.h"
@@ -11,8 +12,6 @@
 #include "service.h"
 #include "staging.h"
 #include "stream.h"
-
-#include <stdlib.h>
 
 _Thread_local int cs_current_device;
 atomic_int cs_open_devices;
@@ -28,20 +27,8 @@ static void set_default_limits(cs_device *device) {
     device->limits[i] = defaults[i];
 }
 
-/* Prints what kernels have left to say. A CPU driver's threads would also crash if they were still
- * compiling or running while the process is taken down. */
-static void finish_at_exit(void) {
-  cs_device *device;
-  for (int i = 0; !cs_in_host_function && !cs_device_get(i, &device); i++)
-    if (device->open && (device->can.cpu || device->unread_reports))
-      (void)cs_streams_wait_all(device);
-}
-
-static void register_exit_handler(void) { (void)atexit(finish_at_exit); }
-
 /* Each step is kept once it has succeeded, so a failed open can be tried again. */
 static cudaError_t open_device(cs_device *device) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
   cl_int code = CL_SUCCESS;
   if (!device->context) {
     cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
@@ -66,7 +53,7 @@ static cudaError_t open_device(cs_device *device) {
   if (error)
     return error;
   set_default_limits(device);
-  pthread_once(&once, register_exit_handler);
+  cs_exit_note_open();
   cs_log(CS_LOG_CALLS, "device %d is %s, with %s for pointers and %s warps", device->index,
          device->name, device->can.addresses ? "addresses" : "handles",
          device->can.ptx ? "native" : "portable");

@@ -26,6 +26,8 @@ typedef struct {
   bool any_host_address; /* kernels can reach all of the process's memory */
   bool kernel_copies;    /* a kernel does a small copy sooner than the copy engine starts */
   bool serial_blocks;    /* a resumable kernel must use no OpenCL barrier */
+  bool costly_binaries;  /* asking for a program's binary compiles each of its kernels again */
+  bool null_buffers;     /* a null buffer with an offset is a pointer like any other */
   bool needs_flush;      /* the driver holds commands back until clFlush */
   /* A simulator that checks accesses. It gets a buffer of the exact size for each allocation,
    * builds from source, and is never called from a thread of ours. */

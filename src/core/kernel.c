@@ -90,9 +90,13 @@ static cudaError_t build_program(const cs_kernel *kernel, cs_device *device, cs_
   }
   if (!text)
     return cudaErrorMemoryAllocation;
-  cudaError_t error = kernel->module
-                          ? cs_build(device, kernel->display, text, options, program)
-                          : cs_build(device, kernel->display, kernel->source, text, program);
+  cudaError_t error;
+  if (kernel->module)
+    error = cs_build(device, kernel->display, text, options, program);
+  else if (kernel->has_siblings && device->can.costly_binaries)
+    error = cs_build_from_source(device, kernel->display, kernel->source, text, program);
+  else
+    error = cs_build(device, kernel->display, kernel->source, text, program);
   free(text);
   return error;
 }

@@ -43,6 +43,7 @@ typedef struct cs_kernel {
   const char *display, *entry;
   cs_module *module;
   char *source, *options; /* its own, if it has no module */
+  bool has_siblings;      /* that source holds other kernels too */
   cs_module_kernel record;
   cs_module_argument *arguments;
   uint32_t kinds; /* a bit for each cs_argument_kind among them */

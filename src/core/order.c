@@ -3,6 +3,7 @@
  */
 #include "stream.h"
 
+#include "exit.h"
 #include "mirror.h"
 #include "report.h"
 #include "trace.h"
@@ -170,6 +171,7 @@ static cudaError_t publish(cs_device *device) {
   cudaError_t error = device->unread_reports ? cs_reports_collect(device) : cudaSuccess;
   cs_mirrors_reconcile();
   cs_trace_collect();
+  cs_exit_note_wait();
   cudaError_t sticky = device->sticky_error;
   return sticky ? sticky : error;
 }

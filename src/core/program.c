@@ -241,6 +241,7 @@ static cudaError_t make_kernel(cs_program_kernel *kernel, const cudashimArg *arg
   if (!made)
     return cudaErrorMemoryAllocation;
   made->handle = kernel;
+  made->has_siblings = kernel->program->kernel_count > 1;
   for (unsigned i = 0; i < kernel->count; i++) {
     made->arguments[i] = (cs_module_argument){.kind = kinds[arguments[i].kind],
                                               .parameter = made->record.parameters,

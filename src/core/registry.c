@@ -155,10 +155,13 @@ void cs_register_name(cs_module *module, const void *host, const char *name, boo
     return;
   *item = (entry){.host = host, .name = name, .module = module, .is_kernel = is_kernel};
   pthread_rwlock_wrlock(&lock);
-  LL_PREPEND(module->entries, item);
   HASH_FIND_PTR(entries, &host, found);
   if (!found)
     HASH_ADD_PTR(entries, host, item);
+  if (found && found->module == module)
+    free(item);
+  else
+    LL_PREPEND(module->entries, item);
   pthread_rwlock_unlock(&lock);
 }
 

@@ -59,12 +59,12 @@ static cudaError_t print(const cs_allocation *block, const cs_status *status) {
 }
 
 /* While later kernels may be writing records, only the error is looked at. */
-static cudaError_t collect(cs_stream *stream) {
-  bool finished = stream->status_ticket <= stream->completed;
+static cudaError_t collect(cs_stream *stream, bool held_back) {
+  bool finished = stream->status_ticket <= stream->completed, quiet = finished || held_back;
   cs_status status = {0};
   cudaError_t error =
-      cs_service_read(stream->status, 0, &status, finished ? COUNTERS : sizeof status.error);
-  if (!error && finished && (status.used || status.dropped || status.error))
+      cs_service_read(stream->status, 0, &status, quiet ? COUNTERS : sizeof status.error);
+  if (!error && quiet && (status.used || status.dropped || status.error))
     error = print(stream->status, &status);
   if (status.error)
     (void)cs_device_fail(stream->device,
@@ -76,15 +76,20 @@ static cudaError_t collect(cs_stream *stream) {
   return error;
 }
 
+static cudaError_t collect_if_expected(cs_stream *stream, bool held_back) {
+  if (!stream->status_ticket)
+    return cudaSuccess;
+  pthread_mutex_lock(&stream->launch_lock);
+  cudaError_t error = stream->status_ticket ? collect(stream, held_back) : cudaSuccess;
+  pthread_mutex_unlock(&stream->launch_lock);
+  return error;
+}
+
+cudaError_t cs_report_drain(cs_stream *stream) { return collect_if_expected(stream, true); }
+
 cudaError_t cs_reports_collect(cs_device *device) {
   cudaError_t error = cudaSuccess;
-  for (cs_stream *stream = device->streams; stream && !error; stream = stream->next) {
-    if (!stream->status_ticket)
-      continue;
-    pthread_mutex_lock(&stream->launch_lock);
-    if (stream->status_ticket)
-      error = collect(stream);
-    pthread_mutex_unlock(&stream->launch_lock);
-  }
+  for (cs_stream *stream = device->streams; stream && !error; stream = stream->next)
+    error = collect_if_expected(stream, false);
   return error;
 }

@@ -8,6 +8,9 @@
 cudaError_t cs_report_block(cs_stream *stream, void **status);
 void cs_report_expect(cs_stream *stream);
 
+/* The same as below, for a stream whose later kernels are all held back. */
+cudaError_t cs_report_drain(cs_stream *stream);
+
 /* Prints what finished kernels have reported, and makes their errors the device's. */
 cudaError_t cs_reports_collect(cs_device *device);
 

@@ -31,11 +31,14 @@ const char *cs_helper_text(const char *name, size_t length) {
 
 /* A compiler takes a null buffer to mean a null pointer, whatever the offset. So a pointer that
  * needs no buffer of its own travels as its distance from the anchor. That argument then never
- * changes, and the launch needs no look-up. */
+ * changes, and the launch needs no look-up. NVIDIA's launches are faster with no buffer at all, so
+ * there the compiler is tested. */
 cudaError_t cs_pair_of(cs_device *device, const void *pointer, cs_pair *pair) {
   const cs_buffer *anchor = device->anchor;
   *pair =
       pointer ? (cs_pair){anchor->mem, (cl_long)((uintptr_t)pointer - anchor->base)} : (cs_pair){0};
+  if (device->can.null_buffers)
+    *pair = (cs_pair){NULL, (cl_long)pointer};
   if (!pointer || (device->can.raw_arguments && device->can.maps_host))
     return cudaSuccess;
   const cs_buffer *buffer = cs_memory_find_buffer(pointer);
@@ -161,7 +164,7 @@ cudaError_t cs_service_address_of(cs_device *device, cl_mem mem, uint64_t *addre
 }
 
 /* Whether a kernel that is told only the address of a new buffer can change what it holds. */
-static cudaError_t reachable(cs_device *device, bool for_host, bool *works) {
+static cudaError_t reachable(cs_device *device, bool for_host, bool *works, bool *seen_as_null) {
   cs_buffer *buffer;
   cudaError_t error = cs_buffer_create(device, 4096, for_host, &buffer);
   if (error)
@@ -181,19 +184,21 @@ static cudaError_t reachable(cs_device *device, bool for_host, bool *works) {
     error = cs_cl(clFinish(device->service_queue), "clFinish");
   if (!error)
     error = cs_service_read(&word, 0, &value, sizeof value);
-  *works = value == 42;
+  *seen_as_null = value == 43;
+  *works = value == 42 || *seen_as_null;
   cs_buffer_destroy(buffer);
   return error;
 }
 
 cudaError_t cs_service_test_addresses(cs_device *device) {
-  bool works = false;
-  cudaError_t error = reachable(device, false, &works);
+  bool works = false, seen_as_null = true;
+  cudaError_t error = reachable(device, false, &works, &seen_as_null);
+  device->can.null_buffers = device->can.nvidia && works && !seen_as_null;
   if (!error && !works) {
     cs_log(CS_LOG_ERRORS, "%s has no stable addresses, so pointers are handles", device->name);
     cs_capabilities_use_handles(&device->can);
   } else if (!error && device->can.maps_host) {
-    error = reachable(device, true, &works);
+    error = reachable(device, true, &works, &seen_as_null);
     if (!error && !works)
       device->can.maps_host = false;
   }

@@ -36,13 +36,6 @@ static void finish_array(void) {
   fseek(file, -(long)strlen(end), SEEK_CUR);
 }
 
-static void collect_at_exit(void) {
-  cs_device *device;
-  for (int i = 0; !cs_in_host_function && !cs_device_get(i, &device); i++)
-    if (device->open)
-      (void)cs_streams_wait_all(device);
-}
-
 /* `%p` in the name is the process's id, which keeps MPI ranks apart. */
 static void open_file(void) {
   const char *name = getenv("CUDASHIM_TRACE");
@@ -60,7 +53,6 @@ static void open_file(void) {
   origin = cs_now();
   fputs("[", file);
   finish_array();
-  (void)atexit(collect_at_exit);
 }
 
 static bool tracing(void) {

@@ -1,6 +1,7 @@
 /* Host work in a stream's order. The queue gets a marker and then a barrier on a user event. A
  * thread of the stream's own waits for the marker, does the work and completes the event. A
  * driver's event callback would not do: it must not block, and a host function may. */
+#include "report.h"
 #include "stream.h"
 
 #include <sched.h>
@@ -25,6 +26,8 @@ typedef struct cs_worker {
 } cs_worker;
 
 static void run(cs_stream *stream, job *work, cudaError_t status) {
+  if (!status)
+    status = cs_report_drain(stream);
   if (!status)
     status = cs_stream_reached(stream, work->ticket);
   cs_in_host_function = true;
@@ -83,7 +86,9 @@ static cudaError_t enqueue(cs_stream *stream, job *work) {
   cudaError_t error = cs_cl(code, "clCreateUserEvent");
   if (error)
     return error;
-  /* The lock keeps the jobs in the order of their barriers. */
+  /* The first lock keeps reporting kernels from between the marker and the barrier. The second
+   * keeps the jobs in the order of their barriers. */
+  pthread_mutex_lock(&stream->launch_lock);
   pthread_mutex_lock(&stream->lock);
   if (!stream->worker)
     error = start_worker(stream);
@@ -101,6 +106,7 @@ static cudaError_t enqueue(cs_stream *stream, job *work) {
     pthread_cond_signal(&stream->worker->wake);
   }
   pthread_mutex_unlock(&stream->lock);
+  pthread_mutex_unlock(&stream->launch_lock);
   if (error)
     clReleaseEvent(work->done);
   return error;
