@@ -3,19 +3,23 @@
 #define CUDASHIM_INDEX_CL
 #include <cudashim/base.cl>
 
+/* A kernel may set CS_ROUTE to another form of what CS_ROUTED names; see resume.cl. */
+#define CS_ROUTE _direct
+#define CS_ROUTED(name) CS_JOIN(name, CS_ROUTE)
+#define CS_JOIN(a, b) CS_JOIN_NOW(a, b)
+#define CS_JOIN_NOW(a, b) a##b
+
 #ifdef CS_BLOCK_X
 #define CS_KERNEL kernel __attribute__((reqd_work_group_size(CS_BLOCK_X, CS_BLOCK_Y, CS_BLOCK_Z)))
-#define cs_index_block_size(axis)                                                                  \
-  ((uint)((axis) == 0 ? CS_BLOCK_X : (axis) == 1 ? CS_BLOCK_Y : CS_BLOCK_Z))
-#define cs_index_is_flat(axis) (cs_index_block_size(axis) == 1)
+#define cs_index_block_size_direct(axis) ((uint)((axis) == 0 ? CS_BLOCK_X : (axis) == 1 ? CS_BLOCK_Y : CS_BLOCK_Z))
+#define cs_index_thread_direct(axis) (cs_index_block_size_direct(axis) == 1 ? 0 : (uint)get_local_id(axis))
 #else
 #define CS_KERNEL kernel
-#define cs_index_block_size(axis) ((uint)get_local_size(axis))
-#define cs_index_is_flat(axis) 0
+#define cs_index_block_size_direct(axis) ((uint)get_local_size(axis))
+#define cs_index_thread_direct(axis) ((uint)get_local_id(axis))
 #endif
-#define cs_index_item(axis) (cs_index_is_flat(axis) ? 0 : (uint)get_local_id(axis))
-/* A resumable kernel redefines this, since its threads need not be work-items. */
-#define cs_index_thread cs_index_item
+#define cs_index_thread(axis) CS_ROUTED(cs_index_thread)(axis)
+#define cs_index_block_size(axis) CS_ROUTED(cs_index_block_size)(axis)
 #define cs_index_block(axis) ((uint)get_group_id(axis))
 #define cs_index_grid_size(axis) ((uint)get_num_groups(axis))
 

@@ -1,13 +1,12 @@
-/* The resumable route, for kernels whose threads may not all reach a barrier or warp operation.
+/* The frame of a kernel whose threads wait for each other in any but the simplest way. It has three
+ * forms, and the kernel picks one by defining CS_ROUTE.
  *
- * The kernel's body sits in a loop. A thread that has to wait posts what it waits for, notes its
- * site and jumps to the loop's end. warp.cl then decides which threads go on, and each of those
- * jumps back to its site. The loop has two forms:
- *
- * - Each thread is a work-item, and the whole block meets at the loop's end, at the same two OpenCL
- *   barriers, between which the first lane of each warp decides.
- * - With CS_SERIAL_BLOCKS, one work-item runs every thread in turn and there is no OpenCL barrier.
- *   What a thread keeps across a wait, and its arrays, then lie in a row of structs. */
+ * _direct:  no frame. Each wait is a native or plain operation from sync.cl.
+ * _meeting: the resumable route. The body sits in a loop. A thread that has to wait posts what it
+ *           waits for, notes its site and jumps to the loop's end. There the whole block meets at
+ *           the same two OpenCL barriers, and between them warp.cl decides which threads go on.
+ * _serial:  the same, but one work-item runs every thread in turn and there is no OpenCL barrier.
+ *           What a thread keeps across a wait, and its arrays, lie in a row of structs. */
 #ifndef CUDASHIM_RESUME_CL
 #define CUDASHIM_RESUME_CL
 #include <cudashim/warp.cl>
@@ -16,15 +15,26 @@
 #define CS_SERIAL_BLOCKS 0
 #endif
 
-/* The kernel declares such variables between these, and names each after CS_OWN or CS_ARRAY. */
-#if CS_SERIAL_BLOCKS && !CS_PTX
+/* For a block that reaches every wait together, and for one that may not. */
+#if CS_PTX
+#define CS_ROUTE_TOGETHER _direct
+#define CS_ROUTE_APART _direct
+#elif CS_SERIAL_BLOCKS
+#define CS_ROUTE_TOGETHER _serial
+#define CS_ROUTE_APART _serial
+#else
+#define CS_ROUTE_TOGETHER _direct
+#define CS_ROUTE_APART _meeting
+#endif
+
+/* The kernel declares what each thread keeps between these, and names it after CS_OWN or CS_ARRAY. */
+#if CS_SERIAL_BLOCKS
 #define CS_OWN_BEGIN struct cs_own_t { uint cs_index[3];
 #define CS_OWN_END } *cs_own;
 #define CS_OWN cs_own->
 #define CS_ARRAYS_BEGIN struct cs_arrays_t { uchar cs_never_empty;
 #define CS_ARRAYS_END } *cs_arrays;
 #define CS_ARRAY cs_arrays->
-#define cs_resume_thread(axis) (cs_index_is_flat(axis) ? 0 : cs_own->cs_index[axis])
 #else
 #define CS_OWN_BEGIN
 #define CS_OWN_END
@@ -32,43 +42,68 @@
 #define CS_ARRAYS_BEGIN
 #define CS_ARRAYS_END
 #define CS_ARRAY
-#define cs_resume_thread cs_index_item
 #endif
 
-#if CS_PTX
+#define CS_BEGIN CS_ROUTED(CS_BEGIN)()
+#define CS_RESUME(site) CS_ROUTED(CS_RESUME)(site)
+#define CS_BODY CS_ROUTED(CS_BODY)()
+#define CS_WAIT(site, kind, mask, value, b, c) CS_ROUTED(CS_WAIT)(site, kind, mask, value, b, c)
+#define CS_RESULT CS_ROUTED(CS_RESULT)()
+#define CS_EXIT CS_ROUTED(CS_EXIT)()
+#define CS_END CS_ROUTED(CS_END)()
 
-#define CS_RESUMABLE_BEGIN uint cs_result;
-#define CS_RESUME(site)
-#define CS_RESUMABLE_BODY
-#define CS_WAIT(site, kind, mask, value, b, c) cs_result = cs_native_##kind(mask, value, b, c);
-#define CS_EXIT return;
-#define CS_RESUMABLE_END
+#define CS_BEGIN_direct() uint cs_result;
+#define CS_RESUME_direct(site)
+#define CS_BODY_direct()
+#define CS_WAIT_direct(site, kind, mask, value, b, c) cs_result = CS_TOGETHER(kind, mask, value, b, c);
+#define CS_RESULT_direct() cs_result
+#define CS_EXIT_direct() return;
+#define CS_END_direct()
 
-#else
-
-#define CS_RESUME(site) case site: goto cs_site##site;
-#define CS_RESUMABLE_BODY }
-#define CS_POST(site, kind, b, c) (site << 10 | kind | (kind >= CS_SHUFFLE_IDX ? cs_sync_source(kind, cs_rank & 31, b, c) << 5 : 0))
-#define CS_WAIT(site, kind, lanes, operand, b, c) \
-  cs_lane->post = CS_POST(site, kind, b, c); \
+/* Two tallies alternate, so that one can be cleared while the other is read. */
+#define CS_BEGIN_meeting() \
+  uint cs_rank = cs_index_rank(); \
+  local cs_lane_t *cs_lane = CS_LANES(cs_scratch) + cs_rank; \
+  cs_lane->post = CS_GO; \
+  for (uint cs_round = 0;; cs_round ^= 1) { \
+    if (!(cs_lane->post & CS_GO)) \
+      goto cs_meet; \
+    switch (CS_SITE(cs_lane->post)) {
+#define CS_RESUME_meeting(site) case site: goto cs_site##site;
+#define CS_BODY_meeting() }
+#define CS_WAIT_meeting(site, kind, lanes, operand, b, c) \
+  cs_lane->post = site << 10 | kind | (kind >= CS_SHUFFLE_IDX ? cs_sync_source(kind, cs_rank & 31, b, c) << 5 : 0); \
   cs_lane->mask = lanes; \
   cs_lane->value = operand; \
   goto cs_meet; \
   cs_site##site:;
-#define CS_EXIT cs_lane->post = CS_DONE; goto cs_meet;
-#define cs_result cs_lane->mask
+#define CS_RESULT_meeting() cs_lane->mask
+#define CS_EXIT_meeting() cs_lane->post = CS_DONE; goto cs_meet;
+#define CS_END_meeting() \
+  cs_meet:; \
+  volatile local uint *cs_tally = (volatile local uint *)cs_scratch + cs_round; \
+  if (cs_rank == 0) \
+    *cs_tally = 0; \
+  cs_sync_block(); \
+  if (cs_rank % 32 == 0) \
+    atomic_add(cs_tally, cs_warp_decide(cs_lane, min(cs_index_threads() - cs_rank, 32U))); \
+  cs_sync_block(); \
+  if (!*cs_tally) \
+    break; \
+  cs_warp_open_barrier(cs_lane, *cs_tally); \
+  }
+#define cs_index_thread_meeting cs_index_thread_direct
+#define cs_index_block_size_meeting cs_index_block_size_direct
 
 #if CS_SERIAL_BLOCKS
 
 #define CS_ROW(type) ((type *)(ulong)__builtin_alloca_with_align(sizeof(type) * cs_index_threads(), 1024))
-#define CS_RESUMABLE_BEGIN \
-  if (cs_index_item(0) | cs_index_item(1) | cs_index_item(2)) \
-    return; \
+#define CS_BEGIN_serial() \
   struct cs_own_t *cs_all_own = CS_ROW(struct cs_own_t); \
   struct cs_arrays_t *cs_all_arrays = CS_ROW(struct cs_arrays_t); \
-  for (uint z = 0, rank = 0; z < cs_index_block_size(2); z++) \
-    for (uint y = 0; y < cs_index_block_size(1); y++) \
-      for (uint x = 0; x < cs_index_block_size(0); x++, rank++) { \
+  for (uint z = 0, rank = 0; z < cs_shape.z; z++) \
+    for (uint y = 0; y < cs_shape.y; y++) \
+      for (uint x = 0; x < cs_shape.x; x++, rank++) { \
         cs_own = cs_all_own + rank; \
         cs_own->cs_index[0] = x, cs_own->cs_index[1] = y, cs_own->cs_index[2] = z; \
         CS_LANES(cs_scratch)[rank].post = CS_GO; \
@@ -81,7 +116,14 @@
     cs_own = cs_all_own + cs_rank; \
     cs_arrays = cs_all_arrays + cs_rank; \
     switch (CS_SITE(cs_lane->post)) {
-#define CS_RESUMABLE_END cs_meet:; }
+#define CS_RESUME_serial CS_RESUME_meeting
+#define CS_BODY_serial CS_BODY_meeting
+#define CS_WAIT_serial CS_WAIT_meeting
+#define CS_RESULT_serial CS_RESULT_meeting
+#define CS_EXIT_serial CS_EXIT_meeting
+#define CS_END_serial() cs_meet:; }
+#define cs_index_thread_serial(axis) cs_own->cs_index[axis]
+#define cs_index_block_size_serial(axis) cs_shape.s##axis
 
 typedef struct {
   uint tally, turns;
@@ -109,32 +151,6 @@ CS_SYNC_FUNCTION uint cs_resume_next(local cs_lane_t *lanes, uint rank, uint thr
   return cs_resume_next_warp(lanes, rank & ~31U, threads, round);
 }
 
-#else
-
-/* Two tallies alternate, so that one can be cleared while the other is read. */
-#define CS_RESUMABLE_BEGIN \
-  uint cs_rank = cs_index_rank(); \
-  local cs_lane_t *cs_lane = CS_LANES(cs_scratch) + cs_rank; \
-  cs_lane->post = CS_GO; \
-  for (uint cs_round = 0;; cs_round ^= 1) { \
-    if (!(cs_lane->post & CS_GO)) \
-      goto cs_meet; \
-    switch (CS_SITE(cs_lane->post)) {
-#define CS_RESUMABLE_END \
-  cs_meet:; \
-  local cs_uint *cs_tally = (local cs_uint *)cs_scratch + cs_round; \
-  if (cs_rank == 0) \
-    *cs_tally = 0; \
-  cs_sync_block(); \
-  if (cs_rank % 32 == 0) \
-    atomic_add(cs_tally, cs_warp_decide(cs_lane, min(cs_index_threads() - cs_rank, 32U))); \
-  cs_sync_block(); \
-  if (!*cs_tally) \
-    break; \
-  cs_warp_open_barrier(cs_lane, *cs_tally); \
-  }
-
-#endif
 #endif
 
 #endif

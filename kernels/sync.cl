@@ -27,8 +27,6 @@ enum {
 
 #if CS_PTX
 
-#define cs_sync_warp(mask) __asm__ volatile("bar.warp.sync %0;" : : "r"((uint)(mask)) : "memory")
-#define cs_sync_step()
 
 /* One macro for each kind, so that no instruction is ever under a condition. */
 #define CS_TOGETHER(kind, mask, value, b, c) cs_native_##kind(mask, value, b, c)
@@ -58,16 +56,20 @@ CS_SYNC_FUNCTION uint cs_native_CS_COUNT(uint mask, uint value, uint b, uint c) 
 #define cs_native_CS_BARRIER(mask, value, b, c) (cs_sync_block(), 0)
 #define cs_native_CS_SYNCWARP(mask, value, b, c) cs_native_syncwarp(mask)
 #define cs_native_CS_LOCK_STEP(mask, value, b, c) 0
-#define cs_native_CS_YIELD(mask, value, b, c) 0
+#define cs_native_CS_YIELD(mask, value, b, c) cs_native_yield()
+/* Without this, a lane that polls can keep the rest of its warp from ever running. */
+CS_SYNC_FUNCTION uint cs_native_yield(void) {
+#if CS_PTX_ARCH >= 70
+  __asm__ volatile("nanosleep.u32 0;");
+#endif
+  return 0;
+}
 CS_SYNC_FUNCTION uint cs_native_syncwarp(uint mask) {
-  cs_sync_warp(mask);
+  __asm__ volatile("bar.warp.sync %0;" : : "r"(mask) : "memory");
   return 0;
 }
 
 #else
-
-#define cs_sync_warp(mask) cs_sync_block()
-#define cs_sync_step() cs_sync_block()
 
 /* The scratch memory is four words for the block, and then 16 bytes for each lane of each warp. */
 #define CS_SCRATCH_LANES(scratch) ((local uchar *)(scratch) + 16)
@@ -90,6 +92,10 @@ CS_SYNC_FUNCTION uint cs_sync_present(uint rank) {
 
 /* Each is (scratch, kind, mask, value, b, c). */
 #define CS_TOGETHER(kind, mask, value, b, c) cs_plain_##kind(cs_scratch, kind, mask, value, b, c)
+#define cs_plain_CS_BARRIER(scratch, kind, mask, value, b, c) (cs_sync_block(), 0)
+#define cs_plain_CS_SYNCWARP cs_plain_CS_BARRIER
+#define cs_plain_CS_LOCK_STEP cs_plain_CS_BARRIER
+#define cs_plain_CS_YIELD cs_plain_CS_BARRIER
 #define cs_plain_CS_SHUFFLE_IDX cs_plain_shuffle
 #define cs_plain_CS_SHUFFLE_UP cs_plain_shuffle
 #define cs_plain_CS_SHUFFLE_DOWN cs_plain_shuffle

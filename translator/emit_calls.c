@@ -39,19 +39,14 @@ static void finish_call(Emitter *e, const char *expression) {
 }
 
 static void emit_wait(Emitter *e, const Builtin *builtin) {
-  const char *operands = fill_pattern(e, builtin->pattern);
-  bool has_result = shape_of_value(e, e->instruction).count;
-  if (e->kernel->resumable) {
-    statement(e, "CS_WAIT(%u, %s)", ++e->waits, operands);
-    if (has_result)
-      assign(e, 0, "cs_result");
-  } else if (builtin->sync == SYNC_WARP && !has_result) {
-    statement(e, "%s;", fill_pattern(e, "cs_sync_warp($0)"));
-  } else if (!has_result) {
-    statement(e, "cs_sync_%s();", builtin->sync == SYNC_BLOCK ? "block" : "step");
-  } else {
+  if (!is_framed(e->kernel)) {
+    statement(e, "cs_sync_block();");
+    return;
+  }
+  statement(e, "CS_WAIT(%u, %s)", ++e->waits, fill_pattern(e, builtin->pattern));
+  if (shape_of_value(e, e->instruction).count) {
     e->uses_scratch = true;
-    assign(e, 0, format("CS_TOGETHER(%s)", operands));
+    assign(e, 0, "CS_RESULT");
   }
 }
 

@@ -28,7 +28,7 @@ static const char *entry_name(LLVMValueRef kernel) {
 
 static void add_argument(Frame *f, cs_module_argument argument, const char *declaration) {
   static const char *const conditions[] = {[CS_WHEN_NO_PTX] = "!CS_PTX",
-                                           [CS_WHEN_HANDLES] = "CS_HANDLES"};
+                                           [CS_WHEN_HANDLES] = "CS_HANDLES", [CS_WHEN_SERIAL] = "CS_SERIAL_BLOCKS"};
   text_append(&f->e->out->arguments, &argument, sizeof argument);
   if (!declaration)
     return;
@@ -127,12 +127,21 @@ static void add_spill_block(Frame *f) {
              kernel->indirect ? format("CS_SPILL(%s)", pointer) : pointer);
 }
 
+static void add_frame_arguments(Frame *f) {
+  bool always = f->e->uses_scratch || f->e->kernel->route == ROUTE_APART;
+  add_argument(f,
+               (cs_module_argument){CS_ARG_SCRATCH, always ? CS_WHEN_NO_PTX : CS_WHEN_SERIAL, 0,
+                                    SCRATCH_WARP_BYTES, SCRATCH_FIXED_BYTES},
+               "local uint4 *cs_scratch");
+  add_argument(f, (cs_module_argument){.kind = CS_ARG_BLOCK_SHAPE, .when = CS_WHEN_SERIAL},
+               "uint4 cs_shape");
+}
+
 static void add_hidden_arguments(Frame *f) {
   Emitter *e = f->e;
   const Kernel *kernel = e->kernel;
   unsigned flags = kernel->builtin_flags;
   bool reports = flags & BUILTIN_STATUS || e->out->record.flags & CS_KERNEL_STACK;
-  bool scratch = e->uses_scratch || kernel->resumable;
   if (reports)
     add_hidden_pair(f, (cs_module_argument){.kind = CS_ARG_STATUS}, "cs_status", "");
   if (flags & BUILTIN_HEAP)
@@ -147,15 +156,12 @@ static void add_hidden_arguments(Frame *f) {
   }
   /* An argument that a macro can leave out cannot come first, for want of a place for its comma. */
   if (flags & BUILTIN_SHARED_SIZE ||
-      (!f->signature.size && !kernel->spilled_bytes && (scratch || kernel->indirect)))
+      (!f->signature.size && !kernel->spilled_bytes && (is_framed(kernel) || kernel->indirect)))
     add_argument(f, (cs_module_argument){.kind = CS_ARG_SHARED_SIZE}, "uint cs_dynamic_bytes");
   if (kernel->spilled_bytes)
     add_spill_block(f);
-  if (scratch)
-    add_argument(f,
-                 (cs_module_argument){CS_ARG_SCRATCH, CS_WHEN_NO_PTX, 0, SCRATCH_WARP_BYTES,
-                                      SCRATCH_FIXED_BYTES},
-                 "local uint4 *cs_scratch");
+  if (is_framed(kernel))
+    add_frame_arguments(f);
   if (kernel->indirect && !reports)
     add_hidden_pair(f, (cs_module_argument){.kind = CS_ARG_STATUS, .when = CS_WHEN_HANDLES},
                     "cs_status", "");
@@ -192,7 +198,7 @@ static void describe(Emitter *e) {
   const Kernel *kernel = e->kernel;
   cs_module_kernel *record = &e->out->record;
   record->flags |= (kernel->indirect ? CS_KERNEL_INDIRECT : 0) |
-                   (kernel->resumable ? CS_KERNEL_RESUMABLE : 0) |
+                   (kernel->route == ROUTE_APART ? CS_KERNEL_RESUMABLE : 0) | (is_framed(kernel) ? CS_KERNEL_SERIAL : 0) |
                    (e->options->flush_denormals ? CS_KERNEL_FLUSH_DENORMALS : 0);
   record->parameters = LLVMCountParams(kernel->ir);
   record->max_threads = launch_bound(kernel->ir, ATTRIBUTE_MAX_THREADS);
@@ -202,19 +208,19 @@ static void describe(Emitter *e) {
 static void write_text(const Frame *f, const Text *start) {
   const Emitter *e = f->e;
   Text *text = &e->out->text;
-  static const char thread_index[] = "#undef cs_index_thread\n#define cs_index_thread";
-  if (e->kernel->resumable)
-    text_print(text, "\n%s cs_resume_thread", thread_index);
+  static const char set_route[] = "#undef CS_ROUTE\n#define CS_ROUTE";
+  if (is_framed(e->kernel))
+    text_print(text, "\n%s CS_ROUTE_%s", set_route, e->kernel->route == ROUTE_APART ? "APART" : "TOGETHER");
   text_print(text, "\n%sCS_KERNEL void %s(\n%s) {\n%s", text_string(&f->types), e->out->entry,
              f->signature.size ? f->signature.data : "void", text_string(&e->declarations));
   text_print(text,
-             e->kernel->resumable
+             is_framed(e->kernel)
                  ? "  CS_OWN_BEGIN\n%s  CS_OWN_END\n  CS_ARRAYS_BEGIN\n%s  CS_ARRAYS_END\n"
                  : "%s%s",
              text_string(&e->own), text_string(&e->arrays));
   text_print(text, "%s%s%s\n}\n", text_string(&f->setup), text_string(start), text_string(&e->body));
-  if (e->kernel->resumable)
-    text_print(text, "%s cs_index_item\n", thread_index);
+  if (is_framed(e->kernel))
+    text_print(text, "%s _direct\n", set_route);
 }
 
 EmittedKernel *emit_kernel(Kernel *kernel, const EmitOptions *options) {
@@ -225,7 +231,7 @@ EmittedKernel *emit_kernel(Kernel *kernel, const EmitOptions *options) {
   Frame frame = {.e = &e};
   need(&e, "index");
   need(&e, kernel->indirect ? "handle" : "pointer");
-  if (kernel->resumable)
+  if (is_framed(kernel))
     need(&e, "resume");
 
   add_parameters(&frame);
@@ -233,12 +239,12 @@ EmittedKernel *emit_kernel(Kernel *kernel, const EmitOptions *options) {
   e.body = (Text){0};
   for (size_t i = 0; i < kernel->functions.count; i++)
     emit_function(&e, kernel->functions.items[i]);
-  if (kernel->resumable) {
-    text_print(&start, "\n  CS_RESUMABLE_BEGIN");
+  if (is_framed(kernel)) {
+    text_print(&start, "\n  CS_BEGIN");
     for (unsigned site = 1; site <= e.waits; site++)
       text_print(&start, "%sCS_RESUME(%u)", site % 6 == 1 ? "\n  " : " ", site);
-    text_print(&start, "\n  CS_RESUMABLE_BODY");
-    text_print(&e.body, "\n  CS_RESUMABLE_END");
+    text_print(&start, "\n  CS_BODY");
+    text_print(&e.body, "\n  CS_END");
   }
   add_hidden_arguments(&frame);
   add_thread_state(&e, &start);

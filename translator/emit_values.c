@@ -133,11 +133,11 @@ const char *incoming(Emitter *e, LLVMValueRef value, unsigned part) {
 }
 
 const char *own(const Emitter *e, const char *name) {
-  return e->kernel->resumable ? format("CS_OWN %s", name) : name;
+  return is_framed(e->kernel) ? format("CS_OWN %s", name) : name;
 }
 
 const char *own_array(const Emitter *e, const char *name) {
-  return e->kernel->resumable ? format("CS_ARRAY %s", name) : name;
+  return is_framed(e->kernel) ? format("CS_ARRAY %s", name) : name;
 }
 
 void assign(Emitter *e, unsigned part, const char *expression) {

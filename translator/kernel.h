@@ -40,9 +40,15 @@ typedef struct {
 typedef struct {
   Spaces spaces;
   bool varying;    /* between the threads of a block */
-  bool kept;       /* across a wait, in a resumable kernel */
+  bool kept;       /* across a wait, in a framed kernel */
   unsigned number; /* of its C variable, from 1 */
 } Value;
+
+typedef enum {
+  ROUTE_SIMPLE,   /* no waits, or block barriers in a shape that every driver gets right */
+  ROUTE_TOGETHER, /* the whole block reaches each wait together */
+  ROUTE_APART,    /* it may not: the resumable route */
+} Route;
 
 typedef struct {
   LLVMValueRef ir;
@@ -56,8 +62,11 @@ typedef struct {
   cs_module_argument *parameters; /* how each one travels */
   uint32_t spilled_bytes;
   bool indirect;  /* CS_KERNEL_INDIRECT */
-  bool resumable; /* CS_KERNEL_RESUMABLE */
+  Route route;
 } Kernel;
+
+/* Is it written inside the frame of resume.cl? */
+static inline bool is_framed(const Kernel *kernel) { return kernel->route != ROUTE_SIMPLE; }
 
 /* The steps, in order. */
 Kernel *collect_kernel(LLVMValueRef function, const CallGraph *calls, const Variables *variables);

@@ -78,7 +78,7 @@ static void keep(Kernel *kernel, LLVMValueRef value) {
 }
 
 void find_kept_values(Kernel *kernel) {
-  for (size_t f = 0; kernel->resumable && f < kernel->functions.count; f++) {
+  for (size_t f = 0; is_framed(kernel) && f < kernel->functions.count; f++) {
     const Function *function = kernel->functions.items[f];
     /* All the points share one list, since it does not matter at which a value is live. */
     List live = {0};

@@ -82,7 +82,7 @@ static void print_routes(const List *kernels) {
     const EmittedKernel *kernel = kernels->items[i];
     uint32_t flags = kernel->record.flags;
     printf("%s: %s%s%s%s%s\n", display_name(kernel->ir),
-           flags & CS_KERNEL_RESUMABLE ? "resumable" : "plain",
+           flags & CS_KERNEL_RESUMABLE ? "resumable" : flags & CS_KERNEL_SERIAL ? "plain or serial" : "plain",
            flags & CS_KERNEL_INDIRECT ? " indirect" : "", flags & CS_KERNEL_STACK ? " stack" : "",
            flags & CS_KERNEL_FP64 ? " fp64" : "", flags & CS_KERNEL_ATOMICS64 ? " atomics64" : "");
   }

@@ -11,9 +11,9 @@
 static LLVMTargetMachineRef create_target(const char *triple) {
   /* A loop is unrolled here only if that removes it, which is what frees small arrays from memory,
    * or if a pragma asks. The driver knows better how far to unroll the rest. A switch stays one,
-   * since a table would be a load from the module's buffer. */
+   * since a table would be a load from the module's buffer. Vectorising is the driver's job too. */
   const char *const options[] = {"cudashim-translate", "-unroll-runtime=false",
-                                 "-unroll-allow-partial=false", "-switch-to-lookup=false"};
+                                 "-unroll-allow-partial=false", "-switch-to-lookup=false", "-vectorize-slp=false", "-vectorize-loops=false", "-interleave-loops=false"};
   LLVMParseCommandLineOptions(COUNT_OF(options), options, "");
   LLVMInitializeNVPTXTargetInfo();
   LLVMInitializeNVPTXTarget();
@@ -31,9 +31,6 @@ void run_llvm_passes(LLVMModuleRef module, const char *pipeline) {
   if (!target)
     target = create_target(LLVMGetTarget(module));
   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-  LLVMPassBuilderOptionsSetLoopVectorization(options, false);
-  LLVMPassBuilderOptionsSetLoopInterleaving(options, false);
-  LLVMPassBuilderOptionsSetSLPVectorization(options, false);
   LLVMErrorRef error = LLVMRunPasses(module, pipeline, target, options);
   if (error)
     fatal("%s", LLVMGetErrorMessage(error));

@@ -3,7 +3,7 @@
 #include "kernel.h"
 
 /* The hidden arguments take the rest of the 504 bytes that the module format allows. */
-enum { DIRECT_BYTES = 384, PAIR_BYTES = 16, LARGEST_DIRECT_ALIGNMENT = 16 };
+enum { DIRECT_BYTES = 368, PAIR_BYTES = 16, LARGEST_DIRECT_ALIGNMENT = 16 };
 
 void plan_parameters(Kernel *kernel) {
   unsigned count = LLVMCountParams(kernel->ir);

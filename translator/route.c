@@ -158,17 +158,61 @@ static void find_divergence(Analysis *a) {
   }
 }
 
+static bool post_dominates(const Vertex *later, const Vertex *vertex) {
+  while (vertex && vertex != later && vertex->block)
+    vertex = vertex->post_dominator;
+  return vertex == later;
+}
+
+static size_t exits_of(const Analysis *a, const Loop *loop) {
+  size_t exits = 0;
+  for (size_t at = loop->first; at <= loop->last; at++) {
+    const List *next = &a->vertices[at].block->node.next;
+    for (size_t n = 0; n < next->count; n++) {
+      size_t target = ((Block *)next->items[n])->position;
+      exits += target < loop->first || target > loop->last;
+    }
+  }
+  return exits;
+}
+
+/* PoCL builds its loops over work-items by copying the code after each conditional barrier, which
+ * is slow and can go wrong. It is trusted with a block barrier that is passed on every trip of loops
+ * with one way out, or on every run of the kernel. */
+static bool is_simple(const Analysis *a, const Function *function, LLVMValueRef wait) {
+  const Vertex *vertex = vertex_of(a, LLVMGetInstructionParent(wait));
+  size_t start = 0;
+  for (size_t i = 0; i < function->loops.count; i++) {
+    const Loop *loop = function->loops.items[i];
+    if (!loop_contains(a->kernel, loop, wait))
+      continue;
+    if (exits_of(a, loop) != 1)
+      return false;
+    start = loop->first > start ? loop->first : start;
+  }
+  return sync_kind(wait) == SYNC_BLOCK && !LLVMGetNumArgOperands(wait) &&
+         post_dominates(vertex, &a->vertices[start]);
+}
+
 void choose_route(Kernel *kernel) {
   List waits = {0};
   for (size_t i = 0; i < kernel->instructions.count; i++)
     if (sync_kind(kernel->instructions.items[i]) != SYNC_NONE)
       list_add(&waits, kernel->instructions.items[i]);
-  kernel->resumable = waits.count && kernel->functions.count > 1;
-  if (!waits.count || kernel->resumable)
+  if (!waits.count)
     return;
+  kernel->route = ROUTE_APART;
+  if (kernel->functions.count > 1)
+    return;
+  const Function *function = function_in(kernel, kernel->ir);
   Analysis analysis = {.kernel = kernel};
-  find_post_dominators(&analysis, &function_in(kernel, kernel->ir)->blocks);
+  find_post_dominators(&analysis, &function->blocks);
   find_divergence(&analysis);
-  for (size_t i = 0; i < waits.count; i++)
-    kernel->resumable |= vertex_of(&analysis, LLVMGetInstructionParent(waits.items[i]))->divergent;
+  bool simple = true;
+  for (size_t i = 0; i < waits.count; i++) {
+    if (vertex_of(&analysis, LLVMGetInstructionParent(waits.items[i]))->divergent)
+      return;
+    simple = simple && is_simple(&analysis, function, waits.items[i]);
+  }
+  kernel->route = simple ? ROUTE_SIMPLE : ROUTE_TOGETHER;
 }

@@ -29,7 +29,7 @@ __global__ void edges(long long *out, Inputs in) {
       (long long)in.nan,
       int(in.wide_nan),
       (long long)((in.near_one * in.near_one - 1) * 0x1p30F),
-      __shfl_down_sync(3, 5 + in.zero, 4),
+      __shfl_down_sync(3, 5 + int(threadIdx.x), 4),
   };
   for (int i = 0; threadIdx.x == 0 && i < 16; i++)
     out[i] = results[i];

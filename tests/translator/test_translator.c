@@ -44,10 +44,10 @@ START_TEST(only_kernels_that_need_it_are_resumable) {
   } kernels[] = {
       {"if (t < n) p[t] = 1;", "plain"},
       {"for (int s = n; s; s /= 2) { if (t < s) p[t] += p[t + s]; __syncthreads(); }", "plain"},
-      {"if (blockIdx.x >= p[0]) return; __syncthreads(); p[t] = 1;", "plain"},
+      {"if (blockIdx.x >= p[0]) return; __syncthreads(); p[t] = 1;", "plain or serial"},
       {"for (int i = t; i < n; i += 32) p[i] = 0; __syncthreads(); p[t]++;", "plain"},
-      {"while (__syncthreads_or(p[t] > 0)) p[t]--;", "plain"},
-      {"p[t] = __shfl_xor_sync(~0u, p[t], 1);", "plain"},
+      {"while (__syncthreads_or(p[t] > 0)) p[t]--;", "plain or serial"},
+      {"p[t] = __shfl_xor_sync(~0u, p[t], 1);", "plain or serial"},
       {"int o = *p, s; do s = o, o = atomicCAS(p, s, s * n); while (o != s);", "plain"},
       {"*(double *)p = atomicAdd((double *)p + 1, n);", "plain fp64 atomics64"},
       {"**(int **)p = n;", "plain indirect"},
