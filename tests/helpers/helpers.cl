@@ -78,6 +78,19 @@ __global__ void carve(global int *out, local uint4 *dynamic) {
     out[blockDim.x] = rest - cs_shared_begin(dynamic);
 }
 
+/* Blocks that run at the same time must each have their own array. */
+__global__ void keep_apart(global uint *out) {
+  __shared__ uint tile[64];
+  tile[threadIdx.x] = blockIdx.x;
+  for (int round = 0; round < 50; round++) {
+    __syncthreads();
+    const uint other = tile[63 - threadIdx.x];
+    __syncthreads();
+    tile[threadIdx.x] = other;
+  }
+  atomic_add(out, tile[threadIdx.x] == blockIdx.x);
+}
+
 __global__ void places(global uint *out) {
   const uint thread = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
   const uint block = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;

@@ -2,6 +2,7 @@
 #include "tests/support/support.h"
 
 #include <cuda_runtime_shim.h>
+#include <stdlib.h>
 
 #define OK(call) ck_assert_int_eq(call, cudaSuccess)
 
@@ -102,6 +103,16 @@ START_TEST(shared_arrays_are_aligned_and_apart) {
 }
 END_TEST
 
+START_TEST(static_shared_arrays_belong_to_one_block) {
+  const unsigned blocks = getenv("TEST_INSIDE_OCLGRIND") ? 4 : 1 << 16;
+  unsigned right[1];
+  void *out = to_device(NULL, sizeof right);
+  launch("keep_apart", LINE(blocks), LINE(64), 0, ARGUMENTS(CUDASHIM_POINTER(out)));
+  FETCH(right, out);
+  ck_assert_uint_eq(right[0], blocks * 64L);
+}
+END_TEST
+
 START_TEST(index_names_cover_the_grid_once) {
   unsigned got[3 * 2 * 4 * 5 * 3 * 2];
   void *out = to_device(NULL, sizeof got);
@@ -136,6 +147,7 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, memory_helpers_match_the_c_library);
   tcase_add_test(tests, block_copies_move_only_their_rows);
   tcase_add_test(tests, shared_arrays_are_aligned_and_apart);
+  tcase_add_test(tests, static_shared_arrays_belong_to_one_block);
   tcase_add_test(tests, index_names_cover_the_grid_once);
   tcase_add_test(tests, atomic_sums_lose_nothing_and_return_the_old_value);
 }

@@ -266,7 +266,9 @@ template <int Type> struct Tests {
           ld);
   }
 
-  void all() {
+  void all(const std::string &types) {
+    if (types.find(letter) == std::string::npos)
+      return;
     level1(0, 1, 1), level1(77, -2, 3), level1(4500, 1, -1);
     rotations();
     for (cublasFillMode_t fill : FILLS) {
@@ -276,7 +278,9 @@ template <int Type> struct Tests {
   }
 };
 
-int main() {
+// An argument picks among the types by their letters.
+int main(int argc, char **argv) {
+  const std::string types = argc > 1 ? argv[1] : "sdcz";
   host_blas = dlopen("libblas.so.3", RTLD_NOW);
   if (!host_blas)
     return puts(dlerror()), 1;
@@ -287,7 +291,7 @@ int main() {
   for (cublasPointerMode_t mode : {CUBLAS_POINTER_MODE_HOST, CUBLAS_POINTER_MODE_DEVICE}) {
     CK(cublasSetPointerMode(handle, mode));
     scalars_on_device = mode == CUBLAS_POINTER_MODE_DEVICE;
-    Tests<0>().all(), Tests<1>().all(), Tests<2>().all(), Tests<3>().all();
+    Tests<0>().all(types), Tests<1>().all(types), Tests<2>().all(types), Tests<3>().all(types);
   }
   CK(cublasDestroy(handle));
   return verdict();
