@@ -17,6 +17,10 @@ TIDY_FLAGS.c = -std=c11 -isystem $(shell $(LLVM_CONFIG) --includedir)
 TIDY_FLAGS.cpp = -std=c++17
 TIDY_FLAGS.cu = -std=c++17 -x cuda --cuda-host-only --cuda-gpu-arch=sm_70 -nocudainc -nocudalib \
   --cuda-path=/nonexistent -Xclang -target-sdk-version=12.0 -D__CUDACC__ -include cuda_runtime.h
+# CUDA's indices are unsigned, and programs keep them in int and compare them with int. The tests and
+# benchmarks must be written as those programs are.
+TIDY_FLAGS.cu += -Wno-sign-compare
+TIDY_OPTIONS.cu = --checks=-bugprone-narrowing-conversions
 
 .PHONY: lint lint-format lint-scripts format $(TIDY_TARGETS)
 lint: lint-format lint-scripts $(TIDY_TARGETS)
@@ -33,5 +37,6 @@ lint-scripts:
 # clang-tidy counts the warnings that it hid, so its output is shown only when it fails.
 $(TIDY_TARGETS): tidy/%:
 	@$(if $(filter $(TIDY_SKIP),$*),true,report=$$($(CLANG_TIDY) --quiet --header-filter='.*' \
-	  --exclude-header-filter='^/usr/' $* -- $(TIDY_FLAGS) $(TIDY_FLAGS$(suffix $*)) \
+	  --exclude-header-filter='^/usr/' $(TIDY_OPTIONS$(suffix $*)) $* -- \
+	  $(TIDY_FLAGS) $(TIDY_FLAGS$(suffix $*)) \
 	  $(call test_setting,$(basename $(*:tests/%=%)),CPPFLAGS) 2>&1) || { echo "$$report"; exit 1; })

@@ -232,7 +232,7 @@ __CUDASHIM_BLAS cublasHgemmStridedBatched(cublasHandle_t handle, cublasOperation
                                           int count);
 
 #define _ROUTINE(name, parameters, work) __CUDASHIM_BLAS name parameters;
-#define _V2(name, parameters, work) __CUDASHIM_BLAS __CUDASHIM_BLAS_V2(name) parameters;
+#define _V2(name, parameters, work) _ROUTINE(__CUDASHIM_BLAS_V2(name), parameters, work)
 #define __CUDASHIM_BLAS_LIST "routines.def"
 #include <cudashim/blas/types.def>
 #undef _ROUTINE

@@ -54,6 +54,7 @@ static void record(cublasStatus_t status) {
     last_error = status;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): these arguments bring their own. */
 #define _SUBROUTINE(name, parameters, arguments)                                                   \
   void name parameters { record(__CUDASHIM_BLAS_V2(name) arguments); }
 #define _FUNCTION(type, name, parameters, arguments)                                               \
@@ -62,5 +63,6 @@ static void record(cublasStatus_t status) {
     record(__CUDASHIM_BLAS_V2(name) arguments);                                                    \
     return result;                                                                                 \
   }
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define __CUDASHIM_BLAS_LIST "legacy.def"
 #include <cudashim/blas/types.def>

@@ -1,6 +1,7 @@
 /* Reductions, in two launches and a fixed order, so that a result repeats exactly. */
 
-/* A dot product's two parts, a sum, a norm's three sums of squares, or a magnitude and its index. */
+/* A dot product's two parts, a sum, a norm's three sums of squares, or a magnitude and its index.
+ */
 typedef real4 partial;
 
 /* An index counts from 1, with 0 for none. It is kept in two halves, which a float holds exactly.

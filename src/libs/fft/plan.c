@@ -162,7 +162,10 @@ static cufftResult make(cufftHandle handle, request asked, size_t *work_size) {
 
 static cufftResult create_and_make(cufftHandle *handle, request asked) {
   cufftResult result = cufftCreate(handle);
-  if (!result && (result = make(*handle, asked, NULL)))
+  if (result)
+    return result;
+  result = make(*handle, asked, NULL);
+  if (result)
     cufftDestroy(*handle);
   return result;
 }

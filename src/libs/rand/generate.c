@@ -46,8 +46,10 @@ static curandStatus_t fill_on_host(curandGenerator_t generator, cs_distribution 
 
 static curandStatus_t generate(curandGenerator_t generator, cs_distribution kind, void *out,
                                size_t count, double mean, double deviation) {
+  if (!generator)
+    return CURAND_STATUS_NOT_INITIALIZED;
   curandStatus_t status =
-      generator && generator->seeded ? CURAND_STATUS_SUCCESS : curandGenerateSeeds(generator);
+      generator->seeded ? CURAND_STATUS_SUCCESS : curandGenerateSeeds(generator);
   if (status || count == 0)
     return status;
   const unsigned width = cs_draw_width(generator->engine, kind);

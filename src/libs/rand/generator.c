@@ -74,8 +74,8 @@ curandStatus_t curandDestroyGenerator(curandGenerator_t generator) {
 
 curandStatus_t cs_generator_store(curandGenerator_t generator, void **home, const void *bytes,
                                   size_t size) {
-  void *copy = NULL;
-  if (generator->on_host ? !(copy = malloc(size)) : cudaMalloc(&copy, size) != cudaSuccess)
+  void *copy = generator->on_host ? malloc(size) : NULL;
+  if (generator->on_host ? !copy : cudaMalloc(&copy, size) != cudaSuccess)
     return CURAND_STATUS_ALLOCATION_FAILED;
   release(generator, *home);
   *home = copy;
