@@ -37,6 +37,36 @@ void run_llvm_passes(LLVMModuleRef module, const char *pipeline) {
   LLVMDisposePassBuilderOptions(options);
 }
 
+/* LLVM shortens `(x & ~7) + 7` to `x | 7`, after which the last element of a row no longer looks
+ * like the neighbour of the other seven, and is loaded alone. */
+static void restore_last_of_row(LLVMBuilderRef builder, LLVMValueRef instruction) {
+  if (opcode_of(instruction) != LLVMOr || LLVMGetIsDisjoint(instruction) ||
+      !LLVMIsAConstantInt(LLVMGetOperand(instruction, 1)) || integer_bits(LLVMTypeOf(instruction)) > 64)
+    return;
+  LLVMValueRef index = LLVMGetOperand(instruction, 0), last = LLVMGetOperand(instruction, 1);
+  unsigned long long low = LLVMConstIntGetZExtValue(last);
+  if (low > 63 || low & (low + 1) || LLVMIsAConstant(index))
+    return;
+  build_before(builder, instruction);
+  LLVMValueRef sum =
+      LLVMBuildOr(builder, LLVMBuildAnd(builder, index, LLVMConstNot(last), ""), last, "");
+  LLVMSetIsDisjoint(sum, true);
+  replace_instruction(instruction, sum);
+}
+
+static void merge_accesses(LLVMModuleRef module) {
+  LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+  FOR_FUNCTIONS (function, module) {
+    List all = instructions_of(function);
+    for (size_t i = 0; i < all.count; i++)
+      restore_last_of_row(builder, all.items[i]);
+  }
+  LLVMDisposeBuilder(builder);
+  run_llvm_passes(module, "function(infer-address-spaces,separate-const-offset-from-gep,"
+                          "instcombine<no-verify-fixpoint>,scalarizer,early-cse,infer-alignment,"
+                          "load-store-vectorizer,dce,loop-simplify)");
+}
+
 void optimise(LLVMModuleRef module) {
   /* With this alignment, neighbouring loads from shared memory can merge. */
   FOR_GLOBALS (variable, module)
@@ -44,6 +74,6 @@ void optimise(LLVMModuleRef module) {
         (LLVMIsDeclaration(variable) ||
          LLVMABISizeOfType(LLVMGetModuleDataLayout(module), LLVMGlobalGetValueType(variable)) >= 16))
       LLVMSetAlignment(variable, 16);
-  run_llvm_passes(module, "default<O3>,function(scalarizer,sroa,early-cse,infer-alignment,"
-                          "load-store-vectorizer,dce,loop-simplify)");
+  run_llvm_passes(module, "default<O3>");
+  merge_accesses(module);
 }
