@@ -15,7 +15,8 @@ __CUDASHIM_API cudaError_t cudashimGetContext(cl_context *context, cl_device_id 
 
 /* Where a device, managed or mapped pointer lies. Several allocations may share the buffer, so
  * touch only the `size` bytes from `offset`: they reach the allocation's end. `size` may be null.
- */
+ * Host memory that kernels can reach but that has no buffer gives cudaErrorNotSupported, and a
+ * size. */
 __CUDASHIM_API cudaError_t cudashimGetBuffer(const void *pointer, cl_mem *buffer, size_t *offset,
                                              size_t *size);
 

@@ -5,7 +5,8 @@
 #include <stdlib.h>
 
 #define FIELD(attribute, field)                                                                    \
-  [cudaDevAttr##attribute] = {offsetof(cudaDeviceProp, field), sizeof((cudaDeviceProp *)0)->field}
+  [cudaDevAttr##attribute] = {.offset = offsetof(cudaDeviceProp, field),                           \
+                              .size = sizeof((cudaDeviceProp *)0)->field}
 /* A feature that no device has here, or an id that none has. */
 #define FIXED(attribute, value) [cudaDevAttr##attribute] = {.fixed = (value), .is_fixed = true}
 

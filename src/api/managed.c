@@ -17,7 +17,9 @@ static cudaError_t find_managed(const void *pointer, size_t size, cs_allocation 
 
 static cudaError_t check_processor(int ordinal) {
   cs_device *device;
-  return ordinal == cudaCpuDeviceId ? cudaSuccess : cs_device_get(ordinal, &device);
+  if (ordinal < 0)
+    return ordinal == cudaCpuDeviceId ? cudaSuccess : cudaErrorInvalidDevice;
+  return cs_device_get(ordinal, &device);
 }
 
 static int processor_at(cudaMemLocation location) {

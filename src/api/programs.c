@@ -101,13 +101,13 @@ cudaError_t cudashimGetBuffer(const void *pointer, cl_mem *buffer, size_t *offse
   const cs_allocation *allocation = cs_memory_find(reached);
   if (!allocation)
     return CS_RESULT(cs_refuse(cudaErrorInvalidValue, "that is not a device pointer"));
+  if (size)
+    *size = cs_bytes_left(allocation, reached);
   if (!allocation->buffer || !allocation->buffer->bindable)
     return CS_RESULT(
         cs_refuse(cudaErrorNotSupported, "on this device, no buffer stands for host memory"));
   *buffer = allocation->buffer->mem;
   *offset = cs_offset(allocation, reached);
-  if (size)
-    *size = cs_bytes_left(allocation, reached);
   return CS_RESULT(cudaSuccess);
 }
 

@@ -9,6 +9,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+enum { SLACK = 64 << 10 };
+
 static size_t round_up(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
 
 static cudaError_t create_mem(cs_buffer *buffer, cl_mem_flags flags, void *host) {
@@ -110,7 +112,11 @@ cudaError_t cs_buffer_create(cs_device *device, size_t size, bool for_host, cs_b
   cs_buffer *buffer = malloc(sizeof *buffer);
   if (!buffer)
     return cudaErrorMemoryAllocation;
-  *buffer = (cs_buffer){.device = device, .size = size, .for_host = for_host, .bindable = true};
+  /* Old programs read a little past their arrays and ignore the result, and on CUDA there is nearly
+   * always memory there. */
+  size_t slack = for_host || can->checker || size > can->max_allocation - 3 * SLACK ? 0 : SLACK;
+  *buffer = (cs_buffer){
+      .device = device, .size = size + 2 * slack, .for_host = for_host, .bindable = true};
   cudaError_t error;
   if (for_host ? can->fine_svm : can->svm)
     error = back_with_svm(buffer);
@@ -122,6 +128,7 @@ cudaError_t cs_buffer_create(cs_device *device, size_t size, bool for_host, cs_b
     cs_buffer_destroy(buffer);
     return error == cudaErrorLaunchOutOfResources ? cudaErrorMemoryAllocation : error;
   }
+  buffer->skip += slack;
   if (!buffer->reserved)
     buffer->range = (cs_range){.start = buffer->base, .size = buffer->size};
   *result = buffer;

@@ -25,7 +25,7 @@ typedef struct cs_buffer {
 } cs_buffer;
 
 /* At least `size` aligned bytes: device memory, or pinned host memory. */
-cudaError_t cs_buffer_create(cs_device *device, size_t size, bool for_host, cs_buffer **buffer);
+cudaError_t cs_buffer_create(cs_device *device, size_t size, bool for_host, cs_buffer **result);
 void cs_buffer_destroy(cs_buffer *buffer);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "cache.h"
 #include "exit.h"
+#include "random.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,6 +24,16 @@ int cs_device_options(const cs_device *device, char options[CS_OPTIONS_SIZE]) {
     length += snprintf(options + length, CS_OPTIONS_SIZE - length, " -DCS_PTX=1 -DCS_PTX_ARCH=%u",
                        can->ptx_arch);
   return length;
+}
+
+static cl_int build(cs_device *device, cl_program program, const char *options) {
+  /* Only where it is needed: meanwhile, the program's other threads draw from ours too. */
+  if (device->can.nvidia)
+    cs_random_set_aside();
+  cl_int code = clBuildProgram(program, 1, &device->id, options, NULL, NULL);
+  if (device->can.nvidia)
+    cs_random_restore();
+  return code;
 }
 
 static void print_log(cs_device *device, const char *title, cl_program program, cl_int code) {
@@ -49,7 +60,7 @@ static cudaError_t compile(cs_device *device, const char *title, const char *sou
   cudaError_t error = cs_cl(code, "clCreateProgramWithSource");
   if (error)
     return error;
-  code = clBuildProgram(program, 1, &device->id, options, NULL, NULL);
+  code = build(device, program, options);
 
   if (code == CL_SUCCESS) {
     cs_log(CS_LOG_CALLS, "compiled %s from source in %.0f ms with %s", title,
@@ -78,7 +89,7 @@ static cl_program load(cs_device *device, const char *key, const char *options) 
   cl_program program = clCreateProgramWithBinary(device->context, 1, &device->id, &size,
                                                  (const unsigned char **)&binary, NULL, NULL);
   free(binary);
-  if (program && clBuildProgram(program, 1, &device->id, options, NULL, NULL) != CL_SUCCESS) {
+  if (program && build(device, program, options) != CL_SUCCESS) {
     clReleaseProgram(program);
     return NULL;
   }

@@ -124,7 +124,7 @@ void *cs_cache_load(const char *key, size_t *size) {
 }
 
 /* Lists our own files only, since the folder may be one that the user named. */
-static cudaError_t list_entries(DIR *directory, entry **entries, size_t *count) {
+static cudaError_t list_entries(DIR *directory, int descriptor, entry **entries, size_t *count) {
   size_t capacity = 0;
   for (const struct dirent *file; (file = readdir(directory));) {
     const char *name = file->d_name;
@@ -133,7 +133,7 @@ static cudaError_t list_entries(DIR *directory, entry **entries, size_t *count) 
     bool temporary = strncmp(name + HASH_DIGITS, TEMPORARY_SUFFIX, strlen(TEMPORARY_SUFFIX)) == 0;
     struct stat status;
     if ((!temporary && strcmp(name + HASH_DIGITS, SUFFIX) != 0) ||
-        fstatat(dirfd(directory), name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+        fstatat(descriptor, name, &status, AT_SYMLINK_NOFOLLOW) != 0)
       continue;
     if (*count == capacity) {
       capacity = 2 * capacity + 64;
@@ -163,7 +163,9 @@ static cudaError_t sweep(size_t keep, cudashimCacheInfo *kept) {
     return errno == ENOENT ? cudaSuccess : cudaErrorOperatingSystem;
   entry *entries = NULL;
   size_t count = 0, total = 0;
-  cudaError_t error = list_entries(directory, &entries, &count);
+  int descriptor = dirfd(directory);
+  cudaError_t error = descriptor < 0 ? cudaErrorOperatingSystem
+                                     : list_entries(directory, descriptor, &entries, &count);
   if (count)
     qsort(entries, count, sizeof *entries, newest_first);
   for (size_t i = 0; i < count; i++) {
@@ -172,7 +174,7 @@ static cudaError_t sweep(size_t keep, cudashimCacheInfo *kept) {
     bool abandoned =
         file->temporary && keep != SIZE_MAX && time(NULL) - file->used.tv_sec > ABANDONED_SECONDS;
     if (total > keep || !keep || abandoned) {
-      if (unlinkat(dirfd(directory), file->name, 0) != 0 && errno != ENOENT)
+      if (unlinkat(descriptor, file->name, 0) != 0 && errno != ENOENT)
         error = cudaErrorOperatingSystem;
     } else {
       kept->entries += !file->temporary;

@@ -147,6 +147,7 @@ cudaError_t cs_capabilities_read(cs_device *device) {
   can->needs_flush = !can->nvidia && !pocl;
   can->serial_blocks = pocl && can->cpu && !disabled("serial");
   can->costly_binaries = pocl;
+  can->locals_by_name = pocl || can->checker;
   can->ptx = can->nvidia && !portable;
   can->atomics64 |= can->ptx;
   if (native && !can->ptx)

@@ -10,7 +10,7 @@ extern atomic_int cs_open_captures;
 extern _Thread_local cudaStreamCaptureMode cs_capture_mode;
 
 cudaError_t cs_capture_begin(cs_stream *stream, cudaStreamCaptureMode mode);
-cudaError_t cs_capture_end(cs_stream *stream, cs_graph **graph);
+cudaError_t cs_capture_end(cs_stream *stream, cs_graph **result);
 /* For a stream that is being destroyed. */
 void cs_capture_abandon(cs_stream *stream);
 

@@ -43,6 +43,6 @@ cudaError_t cs_copy_run(cs_stream *stream, const cs_copy *copy, cs_timing timing
 cudaError_t cs_copy_describe(const cudaMemcpy3DParms *parameters, cs_copy *copy);
 
 cudaError_t cs_fill_check(const cs_fill *fill);
-cudaError_t cs_fill_run(cs_stream *stream, const cs_fill *fill, cs_timing timing);
+cudaError_t cs_fill_run(cs_stream *stream, const cs_fill *given, cs_timing timing);
 
 #endif

@@ -8,6 +8,7 @@
 #include "memory.h"
 #include "mirror.h"
 #include "pool.h"
+#include "random.h"
 #include "registry.h"
 #include "service.h"
 #include "staging.h"
@@ -70,7 +71,9 @@ cudaError_t cs_device_use(cs_device *device) {
   if (device->open)
     return device->sticky_error;
   pthread_mutex_lock(&device->lock);
+  cs_random_set_aside();
   cudaError_t error = device->open ? cudaSuccess : open_device(device);
+  cs_random_restore();
   pthread_mutex_unlock(&device->lock);
   return error;
 }

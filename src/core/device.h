@@ -28,6 +28,7 @@ typedef struct {
   bool serial_blocks;    /* a resumable kernel must use no OpenCL barrier */
   bool costly_binaries;  /* asking for a program's binary compiles each of its kernels again */
   bool null_buffers;     /* a null buffer with an offset is a pointer like any other */
+  bool locals_by_name;   /* a kernel's local variables are found by their symbols: see program.c */
   bool needs_flush;      /* the driver holds commands back until clFlush */
   /* A simulator that checks accesses. It gets a buffer of the exact size for each allocation,
    * builds from source, and is never called from a thread of ours. */
@@ -43,7 +44,6 @@ typedef struct {
 } cs_capabilities;
 
 typedef struct cs_device {
-  int index;
   cl_platform_id platform;
   cl_device_id id;
   char name[256], platform_name[128], driver[128], version[128];
@@ -51,6 +51,7 @@ typedef struct cs_device {
   cs_capabilities can;
 
   pthread_mutex_t lock; /* for opening, and for the settings below */
+  int index;
   atomic_bool open;
   cl_context context;
   cl_command_queue service_queue; /* for the runtime's own short commands, in no stream's order */

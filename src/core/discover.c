@@ -4,6 +4,7 @@
  * every device would otherwise wait for a CPU beside its GPUs. */
 #include "device.h"
 #include "pocl.h"
+#include "random.h"
 
 #include <CL/cl_ext.h>
 #include <ctype.h>
@@ -216,8 +217,10 @@ cudaError_t cs_device_count(int *count) {
   cudaError_t error = cudaSuccess;
   if (!discovered) {
     pthread_mutex_lock(&lock);
+    cs_random_set_aside();
     if (!discovered)
       error = discover();
+    cs_random_restore();
     discovered = !error;
     pthread_mutex_unlock(&lock);
   }

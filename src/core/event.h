@@ -23,7 +23,7 @@ typedef struct CUevent_st {
 } cs_event;
 
 cudaError_t cs_event_check(const cs_event *event);
-cudaError_t cs_event_create(cs_device *device, unsigned flags, cs_event **event);
+cudaError_t cs_event_create(cs_device *device, unsigned flags, cs_event **result);
 void cs_event_destroy(cs_event *event);
 void cs_events_reset(cs_device *device);
 

@@ -37,13 +37,13 @@ cudaError_t cs_node_check(const cs_node *node);
 cudaError_t cs_nodes_check(const cs_graph *graph, cs_node *const *nodes, size_t count);
 
 cudaError_t cs_graph_create(cs_graph **graph);
-cudaError_t cs_graph_clone(const cs_graph *graph, cs_graph **clone);
+cudaError_t cs_graph_clone(const cs_graph *graph, cs_graph **result);
 void cs_graph_destroy(cs_graph *graph);
 /* The node of a clone that came from `original`, or null. */
 cs_node *cs_graph_find_clone(const cs_graph *clone, const cs_node *original);
 
 cudaError_t cs_graph_add(cs_graph *graph, cs_node *const *dependencies, size_t count,
-                         const cs_operation *operation, cs_node **node);
+                         const cs_operation *operation, cs_node **result);
 void cs_graph_remove(cs_node *node);
 /* Gives a node another operation of the same type. */
 cudaError_t cs_node_replace(cs_node *node, const cs_operation *operation);
@@ -57,7 +57,7 @@ cudaError_t cs_graph_run(const cs_graph *graph, cs_stream *stream);
 
 cudaError_t cs_executable_check(const cs_executable *executable);
 cudaError_t cs_executable_create(const cs_graph *graph, unsigned long long flags,
-                                 cs_executable **executable);
+                                 cs_executable **result);
 void cs_executable_destroy(cs_executable *executable);
 cudaError_t cs_executable_launch(const cs_executable *executable, cudaStream_t stream);
 cudaError_t cs_executable_update(cs_executable *executable, const cs_graph *graph,

@@ -85,7 +85,8 @@ static cudaError_t build_program(const cs_kernel *kernel, cs_device *device, cs_
     text = cs_image_source(cs_module_image(kernel->module), &kernel->record);
   } else {
     cs_device_options(device, options);
-    if (asprintf(&text, "%s %s", options, kernel->options) < 0)
+    if (asprintf(&text, "%s%s %s", options,
+                 device->can.locals_by_name ? " -DCS_LOCALS_BY_NAME" : "", kernel->options) < 0)
       text = NULL;
   }
   if (!text)

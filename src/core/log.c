@@ -45,24 +45,13 @@ void cs_say(const char *format, ...) {
   va_end(arguments);
 }
 
-cudaError_t cs_cl_failure(cl_int code, const char *call) {
-  switch (code) {
-  case CL_OUT_OF_HOST_MEMORY:
-  case CL_MEM_OBJECT_ALLOCATION_FAILURE:
-  case CL_INVALID_BUFFER_SIZE:
-    cs_log(CS_LOG_ERRORS, "%s ran out of memory (OpenCL error %d)", call, code);
-    return cudaErrorMemoryAllocation;
-  case CL_OUT_OF_RESOURCES:
-  case CL_INVALID_WORK_GROUP_SIZE:
-    cs_log(CS_LOG_ERRORS, "%s ran out of resources (OpenCL error %d)", call, code);
-    return cudaErrorLaunchOutOfResources;
-  case CL_DEVICE_NOT_AVAILABLE:
-    cs_say("%s: the device is not available", call);
-    return cudaErrorDevicesUnavailable;
-  default:
+/* Running short is ordinary, and the program's to report. Anything else is the driver's doing. */
+void cs_cl_explain(cl_int code, const char *call) {
+  bool ordinary = code == CL_OUT_OF_HOST_MEMORY || code == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
+                  code == CL_INVALID_BUFFER_SIZE || code == CL_OUT_OF_RESOURCES ||
+                  code == CL_INVALID_WORK_GROUP_SIZE;
+  if (!ordinary || cs_logging(CS_LOG_ERRORS))
     cs_say("%s failed with OpenCL error %d", call, code);
-    return cudaErrorUnknown;
-  }
 }
 
 uint64_t cs_now(void) {

@@ -20,14 +20,26 @@ CS_PRINTF(2) void cs_log(cs_log_level level, const char *format, ...);
 /* Always printed: for failures that an error code alone would leave a mystery. */
 CS_PRINTF(1) void cs_say(const char *format, ...);
 
-/* `call` names the OpenCL function that returned `code`. */
-cudaError_t cs_cl_failure(cl_int code, const char *call);
+void cs_cl_explain(cl_int code, const char *call);
 
+/* `call` names the OpenCL function that returned `code`. */
 static inline cudaError_t cs_cl(cl_int code, const char *call) {
   if (code == CL_SUCCESS)
     return cudaSuccess;
-  cudaError_t error = cs_cl_failure(code, call);
-  return error ? error : cudaErrorUnknown;
+  cs_cl_explain(code, call);
+  switch (code) {
+  case CL_OUT_OF_HOST_MEMORY:
+  case CL_MEM_OBJECT_ALLOCATION_FAILURE:
+  case CL_INVALID_BUFFER_SIZE:
+    return cudaErrorMemoryAllocation;
+  case CL_OUT_OF_RESOURCES:
+  case CL_INVALID_WORK_GROUP_SIZE:
+    return cudaErrorLaunchOutOfResources;
+  case CL_DEVICE_NOT_AVAILABLE:
+    return cudaErrorDevicesUnavailable;
+  default:
+    return cudaErrorUnknown;
+  }
 }
 
 /* Logs why, and returns the error. */

@@ -56,17 +56,17 @@ void cs_memory_reset(cs_device *device);
 
 /* The size is not zero. The allocation is the runtime's own, and not in the table. */
 cudaError_t cs_memory_take(cs_device *device, cs_memory_kind kind, size_t size,
-                           cs_allocation **allocation);
+                           cs_allocation **result);
 /* The same, and entered in the table for the program. */
 cudaError_t cs_memory_allocate(cs_device *device, cs_memory_kind kind, size_t size,
-                               cs_allocation **allocation);
+                               cs_allocation **result);
 /* Enters memory that the program owns. `device` is null for a variable. */
 cudaError_t cs_memory_adopt(cs_device *device, cs_memory_kind kind, void *pointer, size_t size,
-                            cs_allocation **allocation);
+                            cs_allocation **result);
 cudaError_t cs_memory_list(cs_allocation *allocation);
 void cs_memory_unlist(cs_allocation *allocation);
 /* No work may still use it. Takes null. */
-void cs_memory_release(cs_allocation *allocation);
+void cs_memory_release(cs_allocation *block);
 
 /* The allocation round a pointer, or null. */
 cs_allocation *cs_memory_find(const void *pointer);

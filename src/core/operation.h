@@ -48,7 +48,7 @@ cudaError_t cs_operation_keep(cs_operation *kept, const cs_operation *operation)
 void cs_operation_drop(cs_operation *kept);
 
 /* The caller has one hold. */
-cudaError_t cs_graph_memory_create(cs_device *device, size_t size, cs_graph_memory **memory);
+cudaError_t cs_graph_memory_create(cs_device *device, size_t size, cs_graph_memory **result);
 void cs_graph_memory_release(cs_graph_memory *memory);
 cudaError_t cs_graph_memory_free(cs_graph_memory *memory);
 

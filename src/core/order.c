@@ -289,6 +289,7 @@ cs_allocation *cs_stream_reclaim(cs_stream *stream, size_t size) {
         block->range.size >= size && block->range.size - size < size / 8 + CS_ALIGNMENT)
       found = block;
   if (found) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): only a list's last item has no next. */
     DL_DELETE(stream->retired, found);
     stream->retired_bytes -= found->range.size;
   }

@@ -17,7 +17,7 @@ typedef struct CUmemPoolHandle_st {
 } cs_pool;
 
 cudaError_t cs_pool_check(const cs_pool *pool);
-cudaError_t cs_pool_create(cs_device *device, size_t max_size, cs_pool **pool);
+cudaError_t cs_pool_create(cs_device *device, size_t max_size, cs_pool **result);
 cudaError_t cs_pool_destroy(cs_pool *pool);
 cs_pool *cs_pool_default(cs_device *device);
 cs_pool *cs_pool_current(cs_device *device);

@@ -28,7 +28,6 @@ struct cudashimProgram_st {
   char **lines;
   cs_program_kernel *kernels;
   size_t kernel_count;
-  bool for_checker;
 };
 
 /* Closes a memory stream. If anything went wrong, its text is freed and null. */
@@ -144,7 +143,7 @@ cudaError_t cs_program_create(cs_device *device, const char *title, const char *
   if (!program)
     return cudaErrorMemoryAllocation;
   program->source = cs_expand_includes(title, source);
-  program->for_checker = device->can.checker;
+
   program->options = strdup(options ? options : "");
   cudaError_t error = program->source && program->options ? read_signature(program, device, title)
                                                           : cudaErrorMemoryAllocation;
@@ -191,12 +190,21 @@ static void write_declaration(FILE *out, const cs_program_kernel *kernel) {
   fputc(')', out);
 }
 
-static void write_caller(FILE *out, const cs_program_kernel *kernel, const char *entry) {
-  fprintf(out, "#line 1 \"the caller of %s\"\n", kernel->name);
-  if (kernel->program->for_checker) {
-    write_declaration(out, kernel);
-    fprintf(out, " __asm__(\"%s\");\n", entry);
-  }
+/* OpenCL leaves it to the driver what becomes of a called kernel's local variables. PoCL and
+ * Oclgrind give a work-group its own copy of those whose symbols start with the entry's name and a
+ * dot; any other would be shared by all groups. So the kernel's definition is given such a symbol.
+ */
+static void write_renaming(FILE *out, const char *name) {
+  fprintf(out,
+          "#ifdef CS_LOCALS_BY_NAME\n"
+          "#define %s(...) %s(__VA_ARGS__) __asm__(\"cs_call_%s.body\"); \\\n"
+          "  __attribute__((always_inline)) kernel void %s(__VA_ARGS__)\n"
+          "#endif\n",
+          name, name, name, name);
+}
+
+static void write_caller(FILE *out, const cs_program_kernel *kernel) {
+  fprintf(out, "#undef %s\n#line 1 \"the caller of %s\"\n", kernel->name, kernel->name);
   write_declaration(out, kernel);
   fprintf(out, " {\n  %s(", kernel->name);
   for (unsigned i = 0; i < kernel->count; i++) {
@@ -213,17 +221,15 @@ static void write_caller(FILE *out, const cs_program_kernel *kernel, const char 
 
 /* One block holds the source, the options and the names, since a graph may outlive the program. */
 static cudaError_t write_texts(cs_kernel *made, const cs_program_kernel *kernel) {
-  char entry[NAME_SIZE + 16];
-  /* Oclgrind gives a kernel the local variables whose names start with its own, as in `name.tile`.
-   */
-  snprintf(entry, sizeof entry, kernel->program->for_checker ? "%s." : "cs_call_%s", kernel->name);
   size_t size;
   FILE *out = open_memstream(&made->source, &size);
   if (!out)
     return cudaErrorMemoryAllocation;
+  write_renaming(out, kernel->name);
   fputs(kernel->program->source, out);
-  write_caller(out, kernel, entry);
-  fprintf(out, "%c%s%c%s%c%s", 0, kernel->program->options, 0, entry, 0, kernel->name);
+  write_caller(out, kernel);
+  fprintf(out, "%c%s%ccs_call_%s%c%s", 0, kernel->program->options, 0, kernel->name, 0,
+          kernel->name);
   cudaError_t error = close_text(out, &made->source, cudaSuccess);
   if (!error) {
     made->options = strchr(made->source, 0) + 1;

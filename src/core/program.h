@@ -9,7 +9,7 @@ typedef struct cudashimKernel_st cs_program_kernel;
 
 /* `title` names the source in the driver's messages. */
 cudaError_t cs_program_create(cs_device *device, const char *title, const char *source,
-                              const char *options, cs_program **program);
+                              const char *options, cs_program **result);
 void cs_program_destroy(cs_program *program);
 cs_program_kernel *cs_program_find(cs_program *program, const char *name);
 

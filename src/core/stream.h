@@ -51,7 +51,7 @@ extern _Thread_local bool cs_in_host_function;
 
 /* The stream that a handle names. Fails with its device's sticky error, if it has one. */
 cudaError_t cs_stream_get(cudaStream_t handle, cs_stream **stream);
-cudaError_t cs_stream_create(cs_device *device, bool blocking, cs_stream **stream);
+cudaError_t cs_stream_create(cs_device *device, bool blocking, cs_stream **result);
 /* Work in flight goes on. */
 void cs_stream_destroy(cs_stream *stream);
 void cs_stream_export(cs_stream *stream);

@@ -136,6 +136,12 @@ __global__ void edges(int *out, const int *one_based, const int *end, const int 
   *out = one_based[1] + 10 * end[-1] + (none ? 100 : 0) + (end ? 1000 : 0) + (junk ? 10000 : 0);
 }
 
+// Reads beyond both ends and throws the values away, as old stencil codes do.
+__global__ void stray(int *out, const volatile int *data, size_t count) {
+  int before = data[-2048], after = data[count + 2047];
+  *out = count ? data[0] : before + after;
+}
+
 struct Large {
   int values[900];
 };
@@ -152,6 +158,10 @@ static void arguments() {
     int *data = upload(values);
     edges<<<1, 1>>>(out, data - 1, data + count, nullptr, (const int *)64);
     AT(count, download(out, 1)[0], 11032);
+#ifdef __CUDASHIM__
+    stray<<<1, 1>>>(out, data, count);
+    AT(count, download(out, 1)[0], 2);
+#endif
     CK(cudaFree(data));
   }
   Large large;
@@ -244,6 +254,9 @@ static void reset() {
 }
 
 int main() {
+  srand(7); // The driver must leave the program's sequence alone.
+  int first = rand();
+  srand(7);
   boxes();
   sizes();
   bad_pointers();
@@ -251,5 +264,6 @@ int main() {
   managed();
   pools();
   reset();
+  EQ(rand(), first);
   return verdict();
 }
