@@ -82,7 +82,8 @@ template <class Result> auto fortran(const std::string &name) {
 }
 
 template <class Routine, class Reference, class... Values>
-void compare(const std::string &name, Routine routine, Reference reference, Values... values) {
+void compare(const std::string &name, Routine routine, Reference reference,
+             const Values &...values) {
   const int before = failures;
   std::tuple<Argument<Values>...> arguments{Argument<Values>{values}...};
   std::apply(
@@ -100,13 +101,13 @@ void compare(const std::string &name, Routine routine, Reference reference, Valu
 
 // The ones at the end are the lengths of Fortran's character arguments.
 template <class Routine, class... Values>
-void run(const std::string &name, Routine routine, Values... values) {
+void run(const std::string &name, Routine routine, const Values &...values) {
   compare(name, routine, [&](auto... p) { fortran<void>(name)(p..., 1L, 1L, 1L, 1L); }, values...);
 }
 
 // For a Fortran function, whose result cuBLAS returns through a last argument.
 template <class Result, class Routine, class... Values>
-void run_function(const std::string &name, Routine routine, Values... values) {
+void run_function(const std::string &name, Routine routine, const Values &...values) {
   auto reference = [&](auto... p) {
     void *const pointers[] = {p...};
     *static_cast<Result *>(pointers[sizeof...(values)]) = fortran<Result>(name)(p...);

@@ -47,9 +47,11 @@ static void real2d(int rows, int columns) {
   CK(cufftDestroy(inverse));
   for (int i = 0; i < rows * kept; ++i) {
     std::complex<double> sum;
-    const double u = double(i / kept) / rows, v = double(i % kept) / columns;
-    for (int j = 0; j < n; ++j)
-      sum += double(image[j]) * turn(u * (j / columns) + v * (j % columns));
+    const int frequency = i / kept;
+    const double u = double(frequency) / rows, v = double(i % kept) / columns;
+    for (int row = 0; row < rows; ++row)
+      for (int column = 0; column < columns; ++column)
+        sum += double(image[row * columns + column]) * turn(u * row + v * column);
     expect("R2C real", i, spectrum[i].x, sum.real(), 5e-4);
     expect("R2C imaginary", i, spectrum[i].y, sum.imag(), 5e-4);
   }

@@ -130,6 +130,7 @@ static void refusals() {
   cufftHandle plan;
   cufftComplex *data = upload(std::vector<cufftComplex>(8));
   EQ(cufftPlan1d(&plan, 0, CUFFT_C2C, 1), CUFFT_INVALID_SIZE);
+  // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): it is meant to be.
   EQ(cufftPlan1d(&plan, 8, cufftType(3), 1), CUFFT_INVALID_TYPE);
   CK(cufftPlan1d(&plan, 16, CUFFT_C2C, 1));
   EQ(cufftExecC2C(plan, nullptr, data, CUFFT_FORWARD), CUFFT_INVALID_VALUE);

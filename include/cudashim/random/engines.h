@@ -13,9 +13,9 @@
 #ifdef __OPENCL_VERSION__
 typedef ulong cudashim_u64;
 #define __CUDASHIM_RANDOM static inline
-#define __CUDASHIM_FLOAT(function) function
-#define __CUDASHIM_DOUBLES CS_FP64
-#define __CUDASHIM_GLOBAL __global
+#define __CUDASHIM_RANDOM_FLOAT(function) function
+#define __CUDASHIM_RANDOM_DOUBLES CS_FP64
+#define __CUDASHIM_RANDOM_GLOBAL __global
 #else
 #include <math.h>
 typedef unsigned long long cudashim_u64;
@@ -24,9 +24,9 @@ typedef unsigned long long cudashim_u64;
 #else
 #define __CUDASHIM_RANDOM static __attribute__((unused)) __inline__
 #endif
-#define __CUDASHIM_FLOAT(function) function##f
-#define __CUDASHIM_DOUBLES 1
-#define __CUDASHIM_GLOBAL
+#define __CUDASHIM_RANDOM_FLOAT(function) function##f
+#define __CUDASHIM_RANDOM_DOUBLES 1
+#define __CUDASHIM_RANDOM_GLOBAL
 #endif
 
 /* XORWOW adds a counter with this step to a 160-bit xorshift. */
@@ -83,12 +83,13 @@ __CUDASHIM_RANDOM float cudashim_unit(unsigned word) { return (float)word * 0x1p
 
 /* Box and Muller's two normal values from two uniform ones. */
 __CUDASHIM_RANDOM void cudashim_normals(float *pair, float u, float v) {
-  float radius = __CUDASHIM_FLOAT(sqrt)(-2 * __CUDASHIM_FLOAT(log)(u)), angle = v * 6.2831855f;
-  pair[0] = radius * __CUDASHIM_FLOAT(sin)(angle);
-  pair[1] = radius * __CUDASHIM_FLOAT(cos)(angle);
+  float radius = __CUDASHIM_RANDOM_FLOAT(sqrt)(-2 * __CUDASHIM_RANDOM_FLOAT(log)(u)),
+        angle = v * 6.2831855f;
+  pair[0] = radius * __CUDASHIM_RANDOM_FLOAT(sin)(angle);
+  pair[1] = radius * __CUDASHIM_RANDOM_FLOAT(cos)(angle);
 }
 
-#if __CUDASHIM_DOUBLES
+#if __CUDASHIM_RANDOM_DOUBLES
 __CUDASHIM_RANDOM double cudashim_unit_double(unsigned low, unsigned high) {
   return (double)((cudashim_u64)high << 21 ^ low) * 0x1p-53 + 0x1p-54;
 }
@@ -110,7 +111,7 @@ __CUDASHIM_RANDOM unsigned cudashim_mrg_word(unsigned number) {
 
 /* Draws from a discrete distribution, given as its least value, the number of values, and for each
  * the greatest word that maps to it. */
-__CUDASHIM_RANDOM unsigned cudashim_discrete(__CUDASHIM_GLOBAL const unsigned *table,
+__CUDASHIM_RANDOM unsigned cudashim_discrete(__CUDASHIM_RANDOM_GLOBAL const unsigned *table,
                                              unsigned word) {
   unsigned low = 0, high = table[1] - 1;
   while (low < high) {

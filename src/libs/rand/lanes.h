@@ -41,7 +41,7 @@ typedef struct {
 typedef union {
   cudashim_u64 bits;
   float single;
-#if __CUDASHIM_DOUBLES
+#if __CUDASHIM_RANDOM_DOUBLES
   double wide;
 #endif
 } cs_parameter;
@@ -72,7 +72,7 @@ __CUDASHIM_RANDOM void cs_advance(cs_engine engine, cs_lane *lane, unsigned *out
 typedef union {
   unsigned words[4];
   float singles[4];
-#if __CUDASHIM_DOUBLES
+#if __CUDASHIM_RANDOM_DOUBLES
   double doubles[4];
 #endif
 } cs_draw;
@@ -84,7 +84,7 @@ __CUDASHIM_RANDOM void cs_draw_singles(cs_engine engine, cs_distribution kind, c
   cs_advance(engine, lane, words, width);
   for (unsigned i = 0; i < width; i++) {
     float unit = cudashim_unit(words[i]);
-#if __CUDASHIM_DOUBLES
+#if __CUDASHIM_RANDOM_DOUBLES
     if (engine == CS_MRG) {
       unit = (float)cudashim_mrg_unit(words[i]);
       words[i] = cudashim_mrg_word(words[i]);
@@ -100,11 +100,11 @@ __CUDASHIM_RANDOM void cs_draw_singles(cs_engine engine, cs_distribution kind, c
     if (i % 2 == 0)
       cudashim_normals(draw->singles + i, draw->singles[i], draw->singles[i + 1]);
     float value = mean.single + deviation.single * draw->singles[i];
-    draw->singles[i] = kind == CS_LOG_NORMAL ? __CUDASHIM_FLOAT(exp)(value) : value;
+    draw->singles[i] = kind == CS_LOG_NORMAL ? __CUDASHIM_RANDOM_FLOAT(exp)(value) : value;
   }
 }
 
-#if __CUDASHIM_DOUBLES
+#if __CUDASHIM_RANDOM_DOUBLES
 __CUDASHIM_RANDOM void cs_draw_doubles(cs_engine engine, cs_distribution kind, cs_lane *lane,
                                        const cs_fill *fill, cs_draw *draw) {
   const unsigned width = cs_draw_width(engine, kind);
@@ -126,14 +126,14 @@ __CUDASHIM_RANDOM void cs_draw_doubles(cs_engine engine, cs_distribution kind, c
 /* Makes draw number `turn` of the call. A lane moves on only if the call reaches the draw's end. */
 __CUDASHIM_RANDOM void cs_take_turn(cs_engine engine, cs_distribution kind, cs_lane *lane,
                                     const cs_fill *fill, cudashim_u64 turn,
-                                    __CUDASHIM_GLOBAL const unsigned *table,
-                                    __CUDASHIM_GLOBAL void *out) {
+                                    __CUDASHIM_RANDOM_GLOBAL const unsigned *table,
+                                    __CUDASHIM_RANDOM_GLOBAL void *out) {
   const unsigned width = cs_draw_width(engine, kind);
   cs_lane moved = *lane;
   cs_draw draw = {{0}};
   if (kind < CS_UNIFORM_DOUBLE)
     cs_draw_singles(engine, kind, &moved, fill, &draw);
-#if __CUDASHIM_DOUBLES
+#if __CUDASHIM_RANDOM_DOUBLES
   else
     cs_draw_doubles(engine, kind, &moved, fill, &draw);
 #endif
@@ -143,13 +143,13 @@ __CUDASHIM_RANDOM void cs_take_turn(cs_engine engine, cs_distribution kind, cs_l
     if (at >= fill->count)
       continue;
     if (kind < CS_UNIFORM)
-      ((__CUDASHIM_GLOBAL unsigned *)out)[at] =
+      ((__CUDASHIM_RANDOM_GLOBAL unsigned *)out)[at] =
           kind == CS_DISCRETE ? cudashim_discrete(table, draw.words[i]) : draw.words[i];
     else if (kind < CS_UNIFORM_DOUBLE)
-      ((__CUDASHIM_GLOBAL float *)out)[at] = draw.singles[i];
-#if __CUDASHIM_DOUBLES
+      ((__CUDASHIM_RANDOM_GLOBAL float *)out)[at] = draw.singles[i];
+#if __CUDASHIM_RANDOM_DOUBLES
     else
-      ((__CUDASHIM_GLOBAL double *)out)[at] = draw.doubles[i];
+      ((__CUDASHIM_RANDOM_GLOBAL double *)out)[at] = draw.doubles[i];
 #endif
     if (i == width - 1)
       *lane = moved;
