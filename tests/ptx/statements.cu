@@ -149,6 +149,7 @@ static void checkMixed() {
        std::exp2(x))                                                                               \
   EACH("{ .reg .f16 h; cvt.rn.f16.f32 h, %1; tanh.approx.f16 h, h; cvt.f32.f16 %0, h; }",          \
        std::tanh(x))
+// NOLINTNEXTLINE(bugprone-macro-parentheses): asm takes a bare literal.
 #define COMPUTE(text, formula) asm(text : "=f"(*out++) : "f"(x));
 #define COMPARE(text, formula)                                                                     \
   expect(text, t, *next++, formula, strstr(text, "f16") || strstr(text, "tanh") ? 4e-3 : 1e-5);
@@ -180,7 +181,7 @@ __global__ void handOver(unsigned *mail) {
   } else if (threadIdx.x == 0) {
     uint64_t start, end;
     asm volatile("mov.u64 %0, %%clock64;" : "=l"(start));
-    while (!flag)
+    while (!flag) // NOLINT(bugprone-infinite-loop): the asm sets it.
       asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(flag) : "l"(mail) : "memory");
     asm volatile("mov.u64 %0, %%clock64;" : "=l"(end));
     mail[2] = mail[1] + (end >= start);

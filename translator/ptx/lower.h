@@ -84,7 +84,7 @@ int ptx_choose(ptx_state *s, const char *words);
 /* The same for a modifier that must be present. Never negative. */
 int ptx_require(ptx_state *s, const char *words);
 bool ptx_take(ptx_state *s, const char *words);
-ptx_type ptx_require_type(ptx_state *s, const char *types);
+ptx_type ptx_require_type(ptx_state *s, const char *names);
 const ptx_type *ptx_type_named(ptx_text name);
 ptx_type ptx_resized(ptx_type type, unsigned bits);
 void ptx_require_operands(ptx_state *s, int count);

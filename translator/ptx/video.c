@@ -54,7 +54,7 @@ static LLVMValueRef read_part(ptx_state *s, int index) {
 static void scalar(ptx_state *s) {
   LLVMValueRef a = read_part(s, 1), b = read_part(s, 2), result = operate(s, a, b);
   part d = part_of(s, 0);
-  /* A left shift may overflow the hardware's adder, and its clamp to part of a word is not PTX's. */
+  /* A left shift may overflow the hardware's adder, whose clamp to part of a word is not PTX's. */
   bool exact = s->variant != SHIFT_LEFT;
   if (exact && d.bits == 32 && ptx_take(s, "sat"))
     result = ptx_clamp(s, result, s->type);
