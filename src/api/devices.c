@@ -74,7 +74,7 @@ cudaError_t cudaDeviceSynchronize(void) {
   cs_device *device = NULL;
   cudaError_t error = cs_device_current(&device);
   /* After a fault there may still be a message to print. */
-  if (device && device->open && error == device->sticky_error) {
+  if (!error || (device && device->open && error == device->sticky_error)) {
     error = cs_capture_forbid_device(device);
     if (!error)
       error = cs_streams_wait_all(device);

@@ -62,6 +62,28 @@ static described child_node(cs_graph *child) {
   return (described){.operation = {.type = cudaGraphNodeTypeGraph, .child = child}};
 }
 
+static described to_symbol_node(const void *symbol, const void *src, size_t size, size_t offset,
+                                cudaMemcpyKind kind) {
+  described node;
+  node.error = cs_copy_to_symbol(symbol, src, size, offset, kind, &node.operation);
+  return node;
+}
+
+static described from_symbol_node(void *dst, const void *symbol, size_t size, size_t offset,
+                                  cudaMemcpyKind kind) {
+  described node;
+  node.error = cs_copy_from_symbol(dst, symbol, size, offset, kind, &node.operation);
+  return node;
+}
+
+static described record_node(cs_event *event) {
+  return (described){.operation = {.type = cudaGraphNodeTypeEventRecord, .event = event}};
+}
+
+static described wait_node(cs_event *event) {
+  return (described){.operation = {.type = cudaGraphNodeTypeWaitEvent, .event = event}};
+}
+
 static cudaError_t check(const described *node) {
   cs_device *device;
   cudaError_t error = node->error ? node->error : cs_device_current(&device);
@@ -116,8 +138,7 @@ cudaError_t cudaGraphAddMemcpyNodeToSymbol(cudaGraphNode_t *node, cudaGraph_t gr
                                            const cudaGraphNode_t *dependencies, size_t count,
                                            const void *symbol, const void *src, size_t size,
                                            size_t offset, cudaMemcpyKind kind) {
-  described copy;
-  copy.error = cs_copy_to_symbol(symbol, src, size, offset, kind, &copy.operation);
+  described copy = to_symbol_node(symbol, src, size, offset, kind);
   return CS_RESULT(add(node, graph, dependencies, count, copy));
 }
 
@@ -125,8 +146,7 @@ cudaError_t cudaGraphAddMemcpyNodeFromSymbol(cudaGraphNode_t *node, cudaGraph_t 
                                              const cudaGraphNode_t *dependencies, size_t count,
                                              void *dst, const void *symbol, size_t size,
                                              size_t offset, cudaMemcpyKind kind) {
-  described copy;
-  copy.error = cs_copy_from_symbol(dst, symbol, size, offset, kind, &copy.operation);
+  described copy = from_symbol_node(dst, symbol, size, offset, kind);
   return CS_RESULT(add(node, graph, dependencies, count, copy));
 }
 
@@ -151,15 +171,13 @@ cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t *node, cudaGraph_t graph,
 cudaError_t cudaGraphAddEventRecordNode(cudaGraphNode_t *node, cudaGraph_t graph,
                                         const cudaGraphNode_t *dependencies, size_t count,
                                         cudaEvent_t event) {
-  described record = {.operation = {.type = cudaGraphNodeTypeEventRecord, .event = event}};
-  return CS_RESULT(add(node, graph, dependencies, count, record));
+  return CS_RESULT(add(node, graph, dependencies, count, record_node(event)));
 }
 
 cudaError_t cudaGraphAddEventWaitNode(cudaGraphNode_t *node, cudaGraph_t graph,
                                       const cudaGraphNode_t *dependencies, size_t count,
                                       cudaEvent_t event) {
-  described wait = {.operation = {.type = cudaGraphNodeTypeWaitEvent, .event = event}};
-  return CS_RESULT(add(node, graph, dependencies, count, wait));
+  return CS_RESULT(add(node, graph, dependencies, count, wait_node(event)));
 }
 
 cudaError_t cudaGraphAddMemAllocNode(cudaGraphNode_t *node, cudaGraph_t graph,
@@ -331,6 +349,65 @@ cudaError_t cudaGraphExecHostNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t
 cudaError_t cudaGraphExecChildGraphNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node,
                                                  cudaGraph_t child) {
   return CS_RESULT(set_in(exec, node, child_node(child)));
+}
+
+cudaError_t cudaGraphMemcpyNodeSetParamsToSymbol(cudaGraphNode_t node, const void *symbol,
+                                                 const void *src, size_t size, size_t offset,
+                                                 cudaMemcpyKind kind) {
+  return CS_RESULT(set(node, to_symbol_node(symbol, src, size, offset, kind)));
+}
+
+cudaError_t cudaGraphMemcpyNodeSetParamsFromSymbol(cudaGraphNode_t node, void *dst,
+                                                   const void *symbol, size_t size, size_t offset,
+                                                   cudaMemcpyKind kind) {
+  return CS_RESULT(set(node, from_symbol_node(dst, symbol, size, offset, kind)));
+}
+
+cudaError_t cudaGraphEventRecordNodeSetEvent(cudaGraphNode_t node, cudaEvent_t event) {
+  return CS_RESULT(set(node, record_node(event)));
+}
+
+cudaError_t cudaGraphEventRecordNodeGetEvent(cudaGraphNode_t node, cudaEvent_t *event) {
+  const cs_operation *operation = operation_of(node, cudaGraphNodeTypeEventRecord, event);
+  if (!operation)
+    return CS_RESULT(cudaErrorInvalidValue);
+  *event = operation->event;
+  return CS_RESULT(cudaSuccess);
+}
+
+cudaError_t cudaGraphEventWaitNodeSetEvent(cudaGraphNode_t node, cudaEvent_t event) {
+  return CS_RESULT(set(node, wait_node(event)));
+}
+
+cudaError_t cudaGraphEventWaitNodeGetEvent(cudaGraphNode_t node, cudaEvent_t *event) {
+  const cs_operation *operation = operation_of(node, cudaGraphNodeTypeWaitEvent, event);
+  if (!operation)
+    return CS_RESULT(cudaErrorInvalidValue);
+  *event = operation->event;
+  return CS_RESULT(cudaSuccess);
+}
+
+cudaError_t cudaGraphExecMemcpyNodeSetParamsToSymbol(cudaGraphExec_t exec, cudaGraphNode_t node,
+                                                     const void *symbol, const void *src,
+                                                     size_t size, size_t offset,
+                                                     cudaMemcpyKind kind) {
+  return CS_RESULT(set_in(exec, node, to_symbol_node(symbol, src, size, offset, kind)));
+}
+
+cudaError_t cudaGraphExecMemcpyNodeSetParamsFromSymbol(cudaGraphExec_t exec, cudaGraphNode_t node,
+                                                       void *dst, const void *symbol, size_t size,
+                                                       size_t offset, cudaMemcpyKind kind) {
+  return CS_RESULT(set_in(exec, node, from_symbol_node(dst, symbol, size, offset, kind)));
+}
+
+cudaError_t cudaGraphExecEventRecordNodeSetEvent(cudaGraphExec_t exec, cudaGraphNode_t node,
+                                                 cudaEvent_t event) {
+  return CS_RESULT(set_in(exec, node, record_node(event)));
+}
+
+cudaError_t cudaGraphExecEventWaitNodeSetEvent(cudaGraphExec_t exec, cudaGraphNode_t node,
+                                               cudaEvent_t event) {
+  return CS_RESULT(set_in(exec, node, wait_node(event)));
 }
 
 /* Only kernels, copies and fills can be switched off. */

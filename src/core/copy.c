@@ -147,13 +147,23 @@ static bool in_buffer_of(const copy_end *end, const cs_device *device) {
   return end->allocation && end->allocation->buffer && end->allocation->device == device;
 }
 
-/* On a GPU, a command for the copy engine takes two to four times as long to start as a kernel. */
-static bool by_kernel(const cs_device *device, const copy_plan *plan) {
+static bool others_busy(const cs_stream *stream) {
+  for (const cs_stream *other = stream->device->streams; other; other = other->next)
+    if (other != stream && other->completed < other->submitted)
+      return true;
+  return false;
+}
+
+/* On a GPU, a command for the copy engine takes two to four times as long to start as a kernel. But
+ * only the engine is sure to run beside another stream's kernel, which may be waiting for the data.
+ */
+static bool by_kernel(const cs_stream *stream, const copy_plan *plan) {
+  const cs_device *device = stream->device;
   bool within_device = on_device(&plan->to) && on_device(&plan->from);
   if (within_device && !flat(plan->extent))
     return true;
   if (!device->can.kernel_copies || !in_buffer_of(&plan->to, device) ||
-      !in_buffer_of(&plan->from, device))
+      !in_buffer_of(&plan->from, device) || others_busy(stream))
     return false;
   bool aligned = ((uintptr_t)plan->to.region.start | (uintptr_t)plan->from.region.start) % 16 == 0;
   return bytes_of(plan->extent) <= (within_device && aligned ? MAX_KERNEL_COPY
@@ -166,7 +176,7 @@ static cudaError_t enqueue(cs_stream *stream, const copy_plan *plan) {
   if (error)
     return error;
   const copy_end *to = &plan->to, *from = &plan->from;
-  if (by_kernel(stream->device, plan))
+  if (by_kernel(stream, plan))
     error = cs_service_copy(stream->device, stream->queue, rows_of(to), rows_of(from), plan->extent,
                             cs_trace_event());
   else if (on_device(to) && on_device(from))
@@ -273,10 +283,9 @@ static cudaError_t transfer_and_wait(cs_stream *stream, const copy_plan *plan) {
   return error ? error : cs_stream_reached(stream, ticket);
 }
 
-/* CUDA lets these blocking calls return early, and a GPU then finishes them within microseconds.
- * Programs get away with using the result in a non-blocking stream, so here they must too. */
-static bool may_return_early(cs_stream *stream) {
-  return !stream->device->non_blocking_streams && cs_open_devices == 1;
+bool cs_may_return_early(const cs_stream *stream) {
+  return stream == stream->device->legacy && !stream->device->non_blocking_streams &&
+         cs_open_devices == 1;
 }
 
 /* As in CUDA, it waits for the work before it, but not for its own end. Its source is set aside. */
@@ -291,8 +300,8 @@ static cudaError_t upload_small(cs_stream *stream, const copy_plan *plan) {
     error = enqueue_through(stream, plan, CS_MEMORY_PINNED);
   if (!error && alone)
     stream->upload_ticket = before + 1;
-  return error || (!plan->from.allocation && may_return_early(stream)) ? error
-                                                                       : cs_stream_wait(stream);
+  return error || (!plan->from.allocation && cs_may_return_early(stream)) ? error
+                                                                          : cs_stream_wait(stream);
 }
 
 static cudaError_t download_small(cs_stream *stream, const copy_plan *plan) {
@@ -319,7 +328,7 @@ static cudaError_t run_within_device(cs_stream *stream, const copy_plan *plan, c
   size_t to_span, from_span;
   cs_region_span(plan->to.region, plan->extent, &to_span);
   cs_region_span(plan->from.region, plan->extent, &from_span);
-  bool wait = timing == CS_BLOCKING && !may_return_early(stream) && cs_stream_idle(stream);
+  bool wait = timing == CS_BLOCKING && !cs_may_return_early(stream) && cs_stream_idle(stream);
   /* CUDA leaves an overlap undefined, but OpenCL refuses it, and programs do it. */
   bool overlap = to - from < from_span || from - to < to_span;
   cudaError_t error =
@@ -365,7 +374,8 @@ cudaError_t cs_copy_run(cs_stream *stream, const cs_copy *copy, cs_timing timing
     return enqueue_through(stream, &plan, CS_MEMORY_PINNED);
   if (!visible && stream->device->can.kernel_copies && bytes <= SMALL)
     return on_device(&plan.to) ? upload_small(stream, &plan) : download_small(stream, &plan);
-  if (visible || (pageable && flat(plan.extent) && cs_staging_pays(stream->device, bytes)))
+  bool unpinned = pageable || !plan.to.allocation->buffer || !plan.from.allocation->buffer;
+  if (visible || (unpinned && flat(plan.extent) && cs_staging_pays(stream->device, bytes)))
     return run_on_caller(stream, &plan, timing);
   return transfer_and_wait(stream, &plan);
 }

@@ -37,6 +37,11 @@ bool cs_region_span(cs_region region, cudaExtent extent, size_t *span);
 /* Finds the allocation that holds a whole region. It is null for pageable memory. */
 cudaError_t cs_region_locate(cs_region region, cudaExtent extent, cs_allocation **allocation);
 
+/* CUDA lets some blocking calls return early, and a GPU then finishes them within microseconds.
+ * Programs get away with using the result in a stream that is not ordered after them. So here they
+ * only return early if there can be no such stream. */
+bool cs_may_return_early(const cs_stream *stream);
+
 cudaError_t cs_copy_check(const cs_copy *copy);
 cudaError_t cs_copy_run(cs_stream *stream, const cs_copy *copy, cs_timing timing);
 /* Turns CUDA's description, with its arrays and positions, into ours. */

@@ -111,9 +111,7 @@ cudaError_t cs_fill_run(cs_stream *stream, const cs_fill *given, cs_timing timin
     return cudaSuccess;
   }
   error = enqueue(stream, &fill, allocation);
-  /* cudaMemset may return early for device memory. But a GPU finishes it within microseconds, and
-   * programs get away with using the result in a non-blocking stream. */
-  bool wait =
-      timing == CS_BLOCKING && (!on_device || (idle && stream->device->non_blocking_streams));
+
+  bool wait = timing == CS_BLOCKING && (!on_device || (idle && !cs_may_return_early(stream)));
   return error || !wait ? error : cs_stream_wait(stream);
 }

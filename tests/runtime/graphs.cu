@@ -143,6 +143,38 @@ static void memory_nodes() {
   CK(cudaFree(result));
 }
 
+__device__ int table[2];
+
+static void symbol_and_event_nodes() {
+  static int in[2] = {4, 9}, out;
+  cudaGraph_t graph;
+  cudaGraphNode_t wait, put, get, record;
+  cudaGraphExec_t exec;
+  cudaEvent_t first, second, found;
+  CK(cudaEventCreate(&first));
+  CK(cudaEventCreate(&second));
+  CK(cudaGraphCreate(&graph, 0));
+  CK(cudaGraphAddEventWaitNode(&wait, graph, nullptr, 0, first));
+  CK(cudaGraphAddMemcpyNodeToSymbol(&put, graph, &wait, 1, table, in, sizeof in, 0,
+                                    cudaMemcpyHostToDevice));
+  CK(cudaGraphAddMemcpyNodeFromSymbol(&get, graph, &put, 1, &out, table, sizeof out, 0,
+                                      cudaMemcpyDeviceToHost));
+  CK(cudaGraphAddEventRecordNode(&record, graph, &get, 1, first));
+  CK(cudaGraphEventRecordNodeSetEvent(record, second));
+  CK(cudaGraphEventRecordNodeGetEvent(record, &found));
+  EQ(found, second);
+  CK(cudaGraphInstantiate(&exec, graph, 0));
+  for (int round = 0; round < 2; round++) {
+    CK(cudaGraphLaunch(exec, stream));
+    CK(cudaEventSynchronize(second));
+    EQ(out, in[round]);
+    CK(cudaGraphExecMemcpyNodeSetParamsFromSymbol(exec, get, &out, table, sizeof out, sizeof out,
+                                                  cudaMemcpyDeviceToHost));
+  }
+  CK(cudaGraphExecDestroy(exec));
+  CK(cudaGraphDestroy(graph));
+}
+
 template <class Call>
 static void in_capture(int line, cudaError_t code, cudaError_t end, Call call) {
   cudaGraph_t graph;
@@ -150,6 +182,8 @@ static void in_capture(int line, cudaError_t code, cudaError_t end, Call call) {
   same(line, "the call", -1, call(), code);
   same(line, "the end", -1, cudaStreamEndCapture(stream, &graph), end);
   same(line, "a graph", -1, graph != nullptr, end == cudaSuccess);
+  if (graph)
+    CK(cudaGraphDestroy(graph));
   cudaGetLastError();
 }
 #define IN_CAPTURE(code, end, ...) in_capture(__LINE__, code, end, [&] { return __VA_ARGS__; })
@@ -200,6 +234,8 @@ static void null_stream() {
   int seen;
   CK(cudaMemcpy(&seen, value, sizeof seen, cudaMemcpyDeviceToHost));
   EQ(seen, 73);
+  CK(cudaGraphExecDestroy(exec));
+  CK(cudaGraphDestroy(graph));
 }
 
 // A stream that is held up must not hold up another, nor the thread that fills it.
@@ -234,6 +270,7 @@ int main() {
   CK(cudaStreamCreate(&stream));
   nodes_and_updates();
   memory_nodes();
+  symbol_and_event_nodes();
   capture_rules();
   null_stream();
   independence();

@@ -239,6 +239,34 @@ __CUDASHIM_API cudaError_t cudaGraphExecHostNodeSetParams(cudaGraphExec_t exec,
 __CUDASHIM_API cudaError_t cudaGraphExecChildGraphNodeSetParams(cudaGraphExec_t exec,
                                                                 cudaGraphNode_t node,
                                                                 cudaGraph_t child);
+__CUDASHIM_API cudaError_t cudaGraphMemcpyNodeSetParamsToSymbol(cudaGraphNode_t node,
+                                                                const void *symbol, const void *src,
+                                                                size_t size, size_t offset,
+                                                                cudaMemcpyKind kind);
+__CUDASHIM_API cudaError_t cudaGraphMemcpyNodeSetParamsFromSymbol(cudaGraphNode_t node, void *dst,
+                                                                  const void *symbol, size_t size,
+                                                                  size_t offset,
+                                                                  cudaMemcpyKind kind);
+__CUDASHIM_API cudaError_t cudaGraphEventRecordNodeSetEvent(cudaGraphNode_t node,
+                                                            cudaEvent_t event);
+__CUDASHIM_API cudaError_t cudaGraphEventRecordNodeGetEvent(cudaGraphNode_t node,
+                                                            cudaEvent_t *event);
+__CUDASHIM_API cudaError_t cudaGraphEventWaitNodeSetEvent(cudaGraphNode_t node, cudaEvent_t event);
+__CUDASHIM_API cudaError_t cudaGraphEventWaitNodeGetEvent(cudaGraphNode_t node, cudaEvent_t *event);
+__CUDASHIM_API cudaError_t cudaGraphExecMemcpyNodeSetParamsToSymbol(
+    cudaGraphExec_t exec, cudaGraphNode_t node, const void *symbol, const void *src, size_t size,
+    size_t offset, cudaMemcpyKind kind);
+__CUDASHIM_API cudaError_t cudaGraphExecMemcpyNodeSetParamsFromSymbol(cudaGraphExec_t exec,
+                                                                      cudaGraphNode_t node,
+                                                                      void *dst, const void *symbol,
+                                                                      size_t size, size_t offset,
+                                                                      cudaMemcpyKind kind);
+__CUDASHIM_API cudaError_t cudaGraphExecEventRecordNodeSetEvent(cudaGraphExec_t exec,
+                                                                cudaGraphNode_t node,
+                                                                cudaEvent_t event);
+__CUDASHIM_API cudaError_t cudaGraphExecEventWaitNodeSetEvent(cudaGraphExec_t exec,
+                                                              cudaGraphNode_t node,
+                                                              cudaEvent_t event);
 __CUDASHIM_API cudaError_t cudaGraphNodeSetEnabled(cudaGraphExec_t exec, cudaGraphNode_t node,
                                                    unsigned int enabled);
 __CUDASHIM_API cudaError_t cudaGraphNodeGetEnabled(cudaGraphExec_t exec, cudaGraphNode_t node,
