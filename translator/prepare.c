@@ -72,9 +72,20 @@ static void weaken_restrict(LLVMModuleRef module) {
   }
 }
 
+/* CUDA code passes unset values, as when one lane sets what a shuffle then hands to all. Told that
+ * this cannot happen, LLVM would make every lane take the branch that sets it. */
+static void allow_unset_values(LLVMValueRef function) {
+  for (unsigned index = 0; index <= LLVMCountParams(function); index++)
+    remove_attribute(function, index, "noundef");
+  FOR_INSTRUCTIONS (call, function)
+    for (unsigned index = 0; LLVMIsACallInst(call) && index <= LLVMGetNumArgOperands(call); index++)
+      remove_attribute(call, index, "noundef");
+}
+
 void prepare(LLVMModuleRef module) {
   adopt_annotations(module);
   FOR_FUNCTIONS (function, module) {
+    allow_unset_values(function);
     remove_attribute(function, WHOLE_FUNCTION, "optnone");
     remove_attribute(function, WHOLE_FUNCTION, "noinline");
     /* clang marks every function convergent, which would pin each math call in its place. */
