@@ -16,6 +16,8 @@
 
 int main(void) {
   EQ(CUDA_VERSION, CUDART_VERSION);
+  EQ(CUDA_SUCCESS, cudaSuccess);
+  EQ(CUDA_ERROR_NOT_READY, cudaErrorNotReady);
   CK(cudaProfilerStart());
   EQ(nvtxRangePushA("range"), NVTX_NO_PUSH_POP_TRACKING);
   EQ(sizeof(nvtxEventAttributes_t), 48);

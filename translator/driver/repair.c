@@ -203,6 +203,20 @@ static void escape_register_names(place error) {
   }
 }
 
+/* Traits<T>::cast<4>(x), which the standard reads as two comparisons. */
+static void add_template_keyword(place error) {
+  for (place here = error; is_inside(here) && !is(here, 0, ";"); here.at++) {
+    if (!is(here, 0, "<") || token_at(here, -1).kind != TOKEN_NAME || !is(here, -2, "::"))
+      continue;
+    place end = partner(here, "<", ">", 1);
+    if (is_inside(end) && is(end, 1, "(")) {
+      here.at--;
+      replace(here, 0, text("template %s", spelling_at(here)));
+      return;
+    }
+  }
+}
+
 static void give_main_a_type(place error) {
   if (is(error, 0, "main"))
     replace(error, 0, "int main");
@@ -227,6 +241,8 @@ static const struct {
     {"an attribute list cannot appear here", respell_alignas, false},
     {"'alignas' attribute cannot be applied to types", respell_alignas, false},
     {"invalid % escape in inline assembly", escape_register_names, false},
+    {"reference to overloaded function could not be resolved", add_template_keyword, false},
+    {"missing 'template' keyword prior to", add_template_keyword, false},
     {"a type specifier is required", give_main_a_type, false},
 };
 
