@@ -27,4 +27,22 @@ typedef unsigned long long CUdeviceptr;
 typedef struct CUstream_st *CUstream;
 typedef struct CUevent_st *CUevent;
 
+/* The few calls that turn up in programs which otherwise use only the runtime. Other files may
+ * define the runtime's names themselves, so they do not get these. */
+#ifdef __CUDACC__
+#include <cuda_runtime_api.h>
+
+static inline CUresult cuDeviceGetCount(int *count) { return (CUresult)cudaGetDeviceCount(count); }
+static inline CUresult cuCtxSynchronize() { return (CUresult)cudaDeviceSynchronize(); }
+
+static inline CUresult cuInit(unsigned int flags) {
+  int count;
+  return flags ? CUDA_ERROR_INVALID_VALUE : cuDeviceGetCount(&count);
+}
+
+static inline CUresult cuMemGetInfo(size_t *available, size_t *total) {
+  return (CUresult)cudaMemGetInfo(available, total);
+}
+#endif
+
 #endif
