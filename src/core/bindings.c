@@ -56,17 +56,17 @@ static bool fetch(const void *reference, binding *copy) {
 static cudaError_t store(const binding *copy) {
   pthread_mutex_lock(&lock);
   binding *found = find(copy->reference);
-  if (!found && (found = malloc(sizeof *found))) {
-    LL_PREPEND(bindings, found);
+  binding *slot = found ? found : malloc(sizeof *slot), *next = found ? found->next : bindings;
+  if (slot) {
+    *slot = *copy;
+    slot->next = next;
+  }
+  if (slot && !found) {
+    bindings = slot;
     binding_count++;
   }
-  if (found) {
-    binding *next = found->next;
-    *found = *copy;
-    found->next = next;
-  }
   pthread_mutex_unlock(&lock);
-  return found ? cudaSuccess : cudaErrorMemoryAllocation;
+  return slot ? cudaSuccess : cudaErrorMemoryAllocation;
 }
 
 static cudaError_t describe(const binding *it, cs_sampler *sampler) {

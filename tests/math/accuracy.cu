@@ -203,8 +203,8 @@ template <class T> static T input(int i, double low, double high) {
 
 // Where the exact result is NaN, zero or infinite, nothing else will do.
 template <class T> static double ulps(T got, Exact exact) {
-  if (got != got || exact != exact)
-    return (got != got) == (exact != exact) ? 0 : HUGE_VAL;
+  if (std::isnan(got) || std::isnan(exact))
+    return std::isnan(got) == std::isnan(exact) ? 0 : HUGE_VAL;
   if (exact == 0 || std::isinf(exact))
     return got == exact && std::signbit(got) == std::signbit(exact) ? 0 : HUGE_VAL;
   typedef std::conditional_t<sizeof(T) == 4, int, long long> Integer;
@@ -228,8 +228,8 @@ template <class T> static void check(int function, int count, bool report) {
     y[i] = edge ? special<T>(i / SPECIALS)
                 : input<T>(i / 8, bounds[function].low, bounds[function].high);
     // Processors differ on signalling NaNs.
-    x[i] = x[i] == x[i] ? x[i] : T(NAN);
-    y[i] = y[i] == y[i] ? y[i] : T(NAN);
+    x[i] = std::isnan(x[i]) ? T(NAN) : x[i];
+    y[i] = std::isnan(y[i]) ? T(NAN) : y[i];
   }
   T *xs = upload(x), *ys = upload(y);
   evaluate<<<count / 64, 64>>>(function, xs, ys);

@@ -21,7 +21,7 @@ template <class T, class Work> static auto rounded(int mode, T x, T y, T z, Work
 
 template <class To, class From> static To to_integer(int mode, From x) {
   typedef std::numeric_limits<To> limits;
-  if (x != x)
+  if (std::isnan(x))
     return sizeof(To) + sizeof(From) == 8 ? 0 : To(1ull << (8 * sizeof(To) - 1));
   long double whole = mode == rn   ? std::rint(x)
                       : mode == rz ? std::trunc(x)

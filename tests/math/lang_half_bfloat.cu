@@ -18,7 +18,7 @@ __device__ __nv_bfloat162 directed(float2 v, __nv_bfloat162) {
 }
 
 template <class Pair> __global__ void run(const float2 *in, float2 *out) {
-  int i = threadIdx.x;
+  int i = int(threadIdx.x);
   Pair a, b, c, scalar;
   narrow(in[i], a), narrow(in[N + i], b), narrow(in[2 * N + i], c);
   scalar.x = a.y * b.x;
@@ -41,7 +41,7 @@ template <class Pair> void test(const char *name, int bits, int minExponent, dou
   };
   std::vector<float> in(6 * N);
   for (int i = 0; i < 6 * N; ++i)
-    in[i] = 9 * std::sin(1.7 * i + 0.3);
+    in[i] = float(9 * std::sin(1.7 * i + 0.3));
   const float tie = std::ldexp(1.f, -bits);
   const float special[] = {1 + tie, 1 + 3 * tie, -1 - tie, 3.1e-6f, -4.4e-7f, 60000, -65000, 0};
   std::copy(special, special + 8, in.begin());
@@ -50,7 +50,8 @@ template <class Pair> void test(const char *name, int bits, int minExponent, dou
   auto got = download(out, N * K);
   for (int i = 0; i < 2 * N; ++i) {
     double a = quantise(in[i]), b = quantise(in[2 * N + i]), c = quantise(in[4 * N + i]);
-    double other = quantise(in[i ^ 1]), scalar = i % 2 ? i / 2 * 37 - 2300 : other * b;
+    int whole = i / 2 * 37 - 2300;
+    double other = quantise(in[i ^ 1]), scalar = i % 2 ? whole : other * b;
     double towards = i % 2 ? quantise(in[i], std::trunc) : quantise(in[i], std::floor);
     double exact[K] = {a,     b + c,        a - b,          a * c,         a * b + c,
                        -a,    std::fabs(a), std::max(a, b), double(a > b), other,

@@ -18,7 +18,7 @@ __global__ void evaluate(double *o, int three, float half, long long big) {
   o[9] = max(half, 0.6);
   o[10] = round(5 * half) * 10 + rint(5 * half);
   o[11] = frexp(24 * half, &exponent);
-  o[12] = exponent * 100 + sizeof(sqrt(half)) * 10 + sizeof(pow(three, three));
+  o[12] = double(exponent * 100 + sizeof(sqrt(half)) * 10 + sizeof(pow(three, three)));
 }
 
 int main() {

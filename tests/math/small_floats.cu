@@ -143,12 +143,15 @@ template <class T, class T2, class F> struct Operands : F {
   if (bits_of(device) != bits_of(host))                                                            \
     fail("on the host, %s: got %llx, want %llx", #device, bits_of(device), bits_of(host));
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define SMALL(Name, Base, TABLE, type)                                                             \
   CASES(Name, Base, TABLE)                                                                         \
   struct Name##OnHost : Base {                                                                     \
     using Base::Base;                                                                              \
     void check() const { COMMON(ON_HOST, type) }                                                   \
   };
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 typedef Operands<__half, __half2, Format<11, 15>> HalfOperands;
 typedef Operands<__nv_bfloat16, __nv_bfloat162, Format<8, 127>> BfloatOperands;

@@ -16,7 +16,7 @@ struct Body {
 };
 
 __global__ void shift(float3 *pts, Body *bodies, float3 by, float gain, int *layout) {
-  int t = threadIdx.x;
+  int t = int(threadIdx.x);
   float3 p = pts[t];
   if (t % 2)
     pts[t] = make_float3(p.z + by.x, p.x + by.y, p.y * gain + by.z);
@@ -53,9 +53,9 @@ int main() {
     if (layout[k] != sizes[k])
       fail("layout %d: got %d want %d", k, layout[k], sizes[k]);
   for (int t = 0; t < N; t++) {
-    float x = 3.0f * t, moved[3] = {x + 102, x + 200, 2 * x + 302};
+    float x = 3.0f * float(t), moved[3] = {x + 102, x + 200, 2 * x + 302};
     for (int k = 0; k < 3; k++)
-      if (float want = t % 2 ? moved[k] : x + k; flat[3 * t + k] != want)
+      if (float want = t % 2 ? moved[k] : x + float(k); flat[3 * t + k] != want)
         fail("point %d.%d: got %g want %g", t, k, flat[3 * t + k], want);
     if (b[t].at.x != x || b[t].at.z != x + 2 || b[t].mass != 7.5f || b[t].tint.z != t + 2 ||
         b[t].alpha != 201)

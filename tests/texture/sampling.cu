@@ -106,7 +106,7 @@ struct Axis {
     bool repeats = mode == cudaAddressModeWrap || mode == cudaAddressModeMirror;
     x = x != x || (repeats && std::fabs(x) > 1e9) ? 0 : std::clamp(x, -1e3, 1e3);
     if (desc.normalizedCoords)
-      x = std::floor(x * 0x1p21) * 0x1p-21 * size;
+      x = std::floor((repeats ? x : std::clamp(x, -2.0, 2.0)) * 0x1p21) * 0x1p-21 * size;
     x = desc.filterMode == cudaFilterModeLinear ? std::floor(x * 256 + 0.5) / 256 - 0.5
                                                 : std::floor(x);
     fraction = int((x - std::floor(x)) * 256);

@@ -130,7 +130,9 @@ template <class __T> struct __cudashim_sampler {
 #pragma nounroll
     for (int __i = 0; __i < (__Reader::__floats && __part != 0 ? 2 : 1); __i++) {
       __cudashim_sampler __one = {__object + ((__at >> 8) + __i + 1) * __levels.x};
-      __Values __next = __builtin_bit_cast(__Values, __one.template __sample<__Axes>(__place));
+      __T __texel = __one.template __sample<__Axes>(__place);
+      __Values __next;
+      __builtin_memcpy(&__next, &__texel, sizeof __next);
       for (unsigned __c = 0; __c < __Reader::__count; __c++)
         __sum.__at[__c] = __i ? typename __Reader::__Channel(__sum.__at[__c] * (1 - __part) +
                                                              __next.__at[__c] * __part)
