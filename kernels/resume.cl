@@ -31,6 +31,7 @@
 #if CS_SERIAL_BLOCKS
 #define CS_OWN_BEGIN struct cs_own_t { uint cs_index[3];
 #define CS_OWN_END } *cs_own;
+#define CS_UNSET
 #define CS_OWN cs_own->
 #define CS_ARRAYS_BEGIN struct cs_arrays_t { uchar cs_never_empty;
 #define CS_ARRAYS_END } *cs_arrays;
@@ -38,6 +39,7 @@
 #else
 #define CS_OWN_BEGIN
 #define CS_OWN_END
+#define CS_UNSET = 0
 #define CS_OWN
 #define CS_ARRAYS_BEGIN
 #define CS_ARRAYS_END

@@ -67,6 +67,7 @@ const char *c_type(Part part, Spaces spaces);
 const char *variable(Emitter *e, LLVMValueRef value, unsigned part);
 /* The twin through which a phi or a subroutine's parameter gets its next value. */
 const char *incoming(Emitter *e, LLVMValueRef value, unsigned part);
+void declare_own(Emitter *e, const char *type, const char *name);
 /* How to name a variable that is declared in `own`, and one in `arrays`. */
 const char *own(const Emitter *e, const char *name);
 const char *own_array(const Emitter *e, const char *name);

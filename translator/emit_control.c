@@ -223,7 +223,7 @@ void emit_alloca(Emitter *e) {
 }
 
 static void enter_subroutine(Emitter *e, const Function *function) {
-  text_print(&e->own, "  uint caller%u;\n", function->number);
+  declare_own(e, "uint", format("caller%u", function->number));
   statement(e, "F%u:;", function->number);
   for (unsigned i = 0; i < LLVMCountParams(function->ir); i++)
     receive(e, LLVMGetParam(function->ir, i));
@@ -235,7 +235,7 @@ static void enter_subroutine(Emitter *e, const Function *function) {
   FOR_INSTRUCTIONS (instruction, function->ir)
     if (LLVMIsAAllocaInst(instruction))
       frame += alloca_bytes(e, instruction);
-  text_print(&e->own, "  uint frame%u;\n", function->number);
+  declare_own(e, "uint", format("frame%u", function->number));
   statement(e, "%s = %s;", frame_of(e, function), top(e));
   grow_stack(e, frame);
 }

@@ -178,7 +178,7 @@ static void add_thread_state(Emitter *e, Text *start) {
   if (e->out->record.flags & CS_KERNEL_STACK) {
     need(e, "status");
     text_print(&e->arrays, "  uchar cs_stack[CS_STACK_SIZE] __attribute__((aligned(16)));\n");
-    text_print(&e->own, "  uint cs_top;\n");
+    declare_own(e, "uint", "cs_top");
     text_print(start, "\n  %s = 0;", own(e, "cs_top"));
   }
   if (e->kernel->builtin_flags & BUILTIN_CLOCK)

@@ -108,6 +108,12 @@ static const char *variable_name(const Value *info, Shape shape, unsigned part) 
   return shape.count == 1 ? format("v%u", info->number) : format("v%u_%u", info->number, part);
 }
 
+/* To the driver's compiler, the jumps make paths on which such a variable is read before it is set.
+ * None is ever taken, but NVIDIA's then miscompiles the others. */
+void declare_own(Emitter *e, const char *type, const char *name) {
+  text_print(&e->own, "  %s %s %s;\n", type, name, is_framed(e->kernel) ? "CS_UNSET" : "= 0");
+}
+
 const char *variable(Emitter *e, LLVMValueRef value, unsigned part) {
   Value *info = value_of(e->kernel, value);
   Shape shape = shape_of_value(e, value);
@@ -118,7 +124,10 @@ const char *variable(Emitter *e, LLVMValueRef value, unsigned part) {
                     (LLVMIsAArgument(value) && LLVMGetParamParent(value) != e->kernel->ir);
     for (unsigned i = 0; i < shape.count; i++) {
       const char *type = c_type(shape.parts[i], info->spaces), *name = variable_name(info, shape, i);
-      text_print(info->kept ? &e->own : &e->declarations, "  %s %s;\n", type, name);
+      if (info->kept)
+        declare_own(e, type, name);
+      else
+        text_print(&e->declarations, "  %s %s;\n", type, name);
       if (has_twin)
         text_print(&e->declarations, "  %s %s_in;\n", type, name);
     }

@@ -40,7 +40,7 @@ typedef struct {
 typedef struct {
   Spaces spaces;
   bool varying;    /* between the threads of a block */
-  bool kept;       /* across a wait, in a framed kernel */
+  bool kept;       /* across a wait or a call */
   unsigned number; /* of its C variable, from 1 */
 } Value;
 

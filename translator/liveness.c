@@ -78,7 +78,8 @@ static void keep(Kernel *kernel, LLVMValueRef value) {
 }
 
 void find_kept_values(Kernel *kernel) {
-  for (size_t f = 0; is_framed(kernel) && f < kernel->functions.count; f++) {
+  bool jumps = is_framed(kernel) || kernel->functions.count > 1;
+  for (size_t f = 0; jumps && f < kernel->functions.count; f++) {
     const Function *function = kernel->functions.items[f];
     /* All the points share one list, since it does not matter at which a value is live. */
     List live = {0};
