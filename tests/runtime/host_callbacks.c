@@ -8,8 +8,8 @@
 
 enum { STEPS = 12 };
 static struct Step {
-  int calls, position, value;
   cudaStream_t stream;
+  int calls, position, value;
   cudaError_t status;
 } steps[STEPS];
 static int finished, *pinned;

@@ -12,10 +12,10 @@ static void is_kind(int line, const void *p, enum cudaMemoryType want) {
   if (want == cudaMemoryTypeUnregistered)
     return;
   same(line, "device", -1, a.device, 0);
-  same(line, "hostPointer", -1, (size_t)a.hostPointer,
-       want == cudaMemoryTypeDevice ? 0 : (size_t)p);
+  same(line, "hostPointer", -1, (long long)a.hostPointer,
+       want == cudaMemoryTypeDevice ? 0 : (long long)p);
   if (want != cudaMemoryTypeHost)
-    same(line, "devicePointer", -1, (size_t)a.devicePointer, (size_t)p);
+    same(line, "devicePointer", -1, (long long)a.devicePointer, (long long)p);
 }
 #define KIND(p, want) is_kind(__LINE__, p, want)
 

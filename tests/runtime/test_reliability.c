@@ -7,6 +7,9 @@
 static const char *const modes[] = {"CUDASHIM_POINTERS=addresses", "CUDASHIM_POINTERS=handles",
                                     "CUDASHIM_DISABLE=svm"};
 
+/* LLVM replaces the signal stack, which the sanitizer would then try to free. */
+#define ADDRESS_OPTIONS "ASAN_OPTIONS=use_sigaltstack=0"
+
 static char *program(const char *name) { return build_path(format("tests/runtime/%s", name)); }
 
 static char *leak_options(void) {
@@ -17,7 +20,7 @@ static void run_sanitized(const char *name, const char *build, const char *libra
                           const char *mode) {
   const char *const *env =
       LIST(format("LD_PRELOAD=%s", getenv(library)), format("LD_LIBRARY_PATH=%s", program(build)),
-           "CUDASHIM_LOG=errors", leak_options(), mode);
+           "CUDASHIM_LOG=errors", ADDRESS_OPTIONS, leak_options(), mode);
   expect_pass(run_command((command){.argv = LIST(program(name)), .env = env}));
 }
 
@@ -41,7 +44,8 @@ END_TEST
 
 START_TEST(each_call_may_fail) {
   const char *const *env =
-      LIST(modes[_i], leak_options(), "CUDASHIM_CACHE_SIZE=100", format("CUDASHIM_CACHE_DIR=%s", temp_folder()));
+      LIST(modes[_i], ADDRESS_OPTIONS, leak_options(), "CUDASHIM_CACHE_SIZE=100",
+           format("CUDASHIM_CACHE_DIR=%s", temp_folder()));
   expect_pass(
       run_command((command){.argv = LIST(program("faults"), _i ? "brief" : NULL), .env = env}));
 }
