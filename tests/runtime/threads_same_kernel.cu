@@ -42,6 +42,7 @@ static int work(unsigned id) {
 int main() {
   std::atomic<int> bad{0};
   std::vector<std::thread> pool;
+  pool.reserve(WORKERS);
   for (unsigned id = 0; id < WORKERS; id++)
     pool.emplace_back([&bad, id] { bad += work(id); });
   for (std::thread &t : pool)
