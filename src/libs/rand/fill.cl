@@ -11,7 +11,9 @@ __kernel void fill(__global cs_lane *lanes, cs_fill request, __global const unsi
     return;
   __global cs_lane *home = lanes + (request.next + first) % request.lanes;
   cs_lane lane = *home;
+#if !CS_CPU /* a GPU has only these few work-items to hide its latency with */
 #pragma unroll 4
+#endif
   for (ulong turn = first; turn < turns; turn += request.lanes)
     cs_take_turn(ENGINE, KIND, &lane, &request, turn, table, out);
   *home = lane;
