@@ -2,6 +2,7 @@
 // and its statuses. The values are small whole numbers, so every product is exact.
 #include "../support/check.cuh"
 
+#include <algorithm>
 #include <cublasLt.h>
 #include <cublas_v2.h>
 
@@ -61,6 +62,21 @@ static void large_product() {
   const auto c = download(dc, n * n);
   for (int i = 0; i < n * n; i += 997)
     expect("large", i, c[i], product(a.data(), &b[1], n, i));
+}
+
+// On some devices no OpenCL buffer stands for such memory.
+static void in_mapped_memory() {
+  const int n = 80;
+  const auto a = whole_numbers(n * n, 1);
+  float *mapped;
+  CK(cudaMallocHost(&mapped, 2 * a.size() * sizeof(float)));
+  std::copy(a.begin(), a.end(), mapped);
+  CK(cublasSgemm(handle, N, N, n, n, n, &ONE, mapped, n, mapped, n, &ZERO, mapped + n * n, n));
+  CK(cudaDeviceSynchronize());
+  CK(cudaGetLastError());
+  for (int i = 0; i < n * n; i++)
+    expect("mapped", i, mapped[n * n + i], product(a.data(), a.data(), n, i));
+  CK(cudaFreeHost(mapped));
 }
 
 template <class In, class Out, class Scalar, class Compute>
@@ -160,8 +176,9 @@ static void lightweight(cublasLtEpilogue_t epilogue, cublasLtOrder_t order) {
   CK(cublasLtMatmulDescCreate(&description, CUBLAS_COMPUTE_32F, CUDA_R_32F));
   CK(cublasLtMatmulDescSetAttribute(description, CUBLASLT_MATMUL_DESC_EPILOGUE, &epilogue,
                                     sizeof epilogue));
-  CK(cublasLtMatmulDescSetAttribute(description, CUBLASLT_MATMUL_DESC_BIAS_POINTER, &bias,
-                                    sizeof bias));
+  if (epilogue & CUBLASLT_EPILOGUE_BIAS)
+    CK(cublasLtMatmulDescSetAttribute(description, CUBLASLT_MATMUL_DESC_BIAS_POINTER, &bias,
+                                      sizeof bias));
   CK(cublasLtMatrixLayoutCreate(&layout, CUDA_R_32F, n, n, n));
   CK(cublasLtMatrixLayoutSetAttribute(layout, CUBLASLT_MATRIX_LAYOUT_ORDER, &order, sizeof order));
   CK(cublasLtMatmulPreferenceCreate(&preference));
@@ -241,6 +258,7 @@ int main() {
     mixed<signed char, int, int>("int8", n, CUDA_R_8I, CUDA_R_32I, CUBLAS_COMPUTE_32I);
   }
   large_product();
+  in_mapped_memory();
   elementwise();
   extremes();
   copies();

@@ -126,6 +126,23 @@ void test(cufftType type, std::vector<int> n, int batch, Layout layout, bool in_
     expect((name + ", input kept").c_str(), 0, download(source, reals) == input, true);
 }
 
+// On some devices no OpenCL buffer stands for such memory.
+static void in_mapped_memory() {
+  cufftComplex *data;
+  cufftHandle plan;
+  CK(cudaMallocHost(&data, 12 * sizeof *data));
+  for (int i = 0; i < 12; i++)
+    data[i] = {2, 0};
+  CK(cufftPlan1d(&plan, 12, CUFFT_C2C, 1));
+  CK(cufftExecC2C(plan, data, data, CUFFT_FORWARD));
+  CK(cudaDeviceSynchronize());
+  CK(cudaGetLastError());
+  for (int i = 0; i < 12; i++)
+    expect("mapped", i, data[i].x, i == 0 ? 24 : 0, 1e-5);
+  CK(cufftDestroy(plan));
+  CK(cudaFreeHost(data));
+}
+
 static void refusals() {
   cufftHandle plan;
   cufftComplex *data = upload(std::vector<cufftComplex>(8));
@@ -133,8 +150,8 @@ static void refusals() {
   // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): it is meant to be.
   EQ(cufftPlan1d(&plan, 8, cufftType(3), 1), CUFFT_INVALID_TYPE);
   CK(cufftPlan1d(&plan, 16, CUFFT_C2C, 1));
+#ifdef __CUDASHIM__ // A GPU would fault or overwrite its neighbours here.
   EQ(cufftExecC2C(plan, nullptr, data, CUFFT_FORWARD), CUFFT_INVALID_VALUE);
-#ifdef __CUDASHIM__ // A GPU would overwrite its neighbours here.
   EQ(cufftExecC2C(plan, data, data, CUFFT_FORWARD), CUFFT_INVALID_VALUE);
   EQ(cufftExecR2C(plan, &data->x, data), CUFFT_INVALID_TYPE);
 #endif
@@ -155,6 +172,7 @@ int main() {
   test<float>(CUFFT_C2R, {2, 3, 7}, 2, PADDED, false);
   test<double>(CUFFT_D2Z, {34}, 3, INTERLEAVED, false);
   test<double>(CUFFT_Z2D, {131072}, 1, BASIC, false);
+  in_mapped_memory();
   refusals();
   return verdict();
 }

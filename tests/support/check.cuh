@@ -11,6 +11,7 @@
 #include <type_traits>
 #include <vector>
 
+// NOLINTBEGIN(bugprone-sizeof-expression): T may well be a pointer.
 template <class T> T *upload(const std::vector<T> &values) {
   T *device;
   CK(cudaMalloc(&device, values.size() * sizeof(T)));
@@ -25,6 +26,7 @@ template <class T> std::vector<T> download(const T *device, size_t count) {
   CK(cudaMemcpy(values.data(), device, count * sizeof(T), cudaMemcpyDeviceToHost));
   return values;
 }
+// NOLINTEND(bugprone-sizeof-expression)
 
 static int failures;
 

@@ -4,8 +4,6 @@
 
 #include "../common/support.h"
 
-#include <cudashim/opencl.h>
-
 #include <clblast_c.h>
 #include <limits.h>
 
@@ -19,10 +17,10 @@ static bool describe(const cs_matrix *a, int batches, operand *found) {
   const cs_view *v = &a->view;
   const size_t size = cs_type_size(v->type);
   const bool conjugated = v->flags & CS_CONJUGATED;
-  size_t bytes;
-  if (!cs_is_dense(a) || v->batch_step < 0 ||
-      cudashimGetBuffer(a->data, &found->buffer, &bytes, NULL) || bytes % size != 0)
+  const cs_lib_place place = cs_lib_locate(a->data);
+  if (!cs_is_dense(a) || v->batch_step < 0 || !place.buffer || place.offset % size != 0)
     return false;
+  found->buffer = place.buffer;
   if (v->row_step == 1 && v->column_step >= a->rows && !conjugated) {
     found->transpose = CLBlastTransposeNo;
     found->ld = v->column_step;
@@ -33,8 +31,8 @@ static bool describe(const cs_matrix *a, int batches, operand *found) {
     return false;
   }
   found->stride = v->batch_step;
-  found->offset =
-      bytes / size + v->origin + v->first_row * v->row_step + v->first_column * v->column_step;
+  found->offset = place.offset / size + v->origin + v->first_row * v->row_step +
+                  v->first_column * v->column_step;
   /* Its kernels index with 32 bits. */
   return found->offset + a->extent + found->stride * (batches - 1) <= INT_MAX;
 }

@@ -97,7 +97,7 @@ cublasStatus_t cs_fetch_pointers(cublasHandle_t handle, const cs_matrix *a, int 
 static int even_run(cs_matrix *a, void *const *pointers, int count) {
   const intptr_t size = (intptr_t)cs_type_size(a->view.type), first = (intptr_t)pointers[0];
   const intptr_t step = count > 1 ? (intptr_t)pointers[1] - first : 0;
-  const intptr_t room = (intptr_t)cs_lib_room(pointers[0]) - a->extent * size;
+  const intptr_t room = (intptr_t)cs_lib_locate(pointers[0]).room - a->extent * size;
   int run = 1;
   while (run < count && step >= 0 && step % size == 0 && run * step <= room &&
          (intptr_t)pointers[run] - first == run * step)

@@ -3,7 +3,6 @@
 
 #include "../common/support.h"
 
-#include <cudashim/opencl.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -61,16 +60,15 @@ cublasStatus_t cs_check(const cs_task *task) {
 bool cs_fits(const cs_matrix *a, int batches) {
   if (a->rows == 0 || a->columns == 0)
     return true;
-  cl_mem buffer;
-  size_t offset, room;
-  if (cudashimGetBuffer(a->data, &buffer, &offset, &room)) {
+  const cs_lib_place place = cs_lib_locate(a->data);
+  if (!place.room) {
     cs_lib_explain("cuBLAS: the operand at %p is not device memory", a->data);
     return false;
   }
   const double size = (double)cs_type_size(a->view.type);
   const double shift = batches > 1 ? (double)a->view.batch_step * (batches - 1) : 0;
-  if (((double)a->extent + fmax(shift, 0)) * size > (double)room ||
-      -shift * size > (double)offset) {
+  if (((double)a->extent + fmax(shift, 0)) * size > (double)place.room ||
+      (place.buffer && -shift * size > (double)place.offset)) {
     cs_lib_explain("cuBLAS: the operand at %p does not fit in its allocation", a->data);
     return false;
   }

@@ -4,7 +4,6 @@
 
 #include "kernels/helpers.h"
 
-#include <cudashim/opencl.h>
 #include <library_types.h>
 #include <pthread.h>
 #include <stdarg.h>
@@ -73,10 +72,13 @@ cudaError_t cs_lib_run(cs_lib_launch launch) {
   return error;
 }
 
-size_t cs_lib_room(const void *pointer) {
-  cl_mem buffer;
-  size_t offset, room;
-  return cudashimGetBuffer(pointer, &buffer, &offset, &room) ? 0 : room;
+cs_lib_place cs_lib_locate(const void *pointer) {
+  cs_lib_place place = {0};
+  const cudaError_t before = cudaPeekAtLastError();
+  /* A question that the library asked is not the program's error. */
+  if (cudashimGetBuffer(pointer, &place.buffer, &place.offset, &place.room) && !before)
+    cudaGetLastError();
+  return place;
 }
 
 unsigned cs_lib_blocks(size_t count, unsigned threads) {

@@ -4,6 +4,7 @@
 #define CUDASHIM_LIBS_SUPPORT_H
 
 #include <cuda_runtime.h>
+#include <cudashim/opencl.h>
 
 #define CS_COUNT(array) (sizeof(array) / sizeof *(array))
 
@@ -19,8 +20,13 @@ typedef struct {
 
 cudaError_t cs_lib_run(cs_lib_launch launch);
 
-/* The bytes from a device pointer to the end of its allocation; 0 for any other pointer. */
-size_t cs_lib_room(const void *pointer);
+typedef struct {
+  size_t room;   /* bytes to the allocation's end; 0 if kernels cannot reach the pointer */
+  cl_mem buffer; /* null for host memory that only the library's own kernels can be given */
+  size_t offset;
+} cs_lib_place;
+
+cs_lib_place cs_lib_locate(const void *pointer);
 
 /* Blocks of `threads` for `count` items, capped so that a kernel must loop over the rest. */
 unsigned cs_lib_blocks(size_t count, unsigned threads);

@@ -120,7 +120,7 @@ static cufftResult execute(cufftHandle handle, cufftType type, void *in, void *o
   for (signals *side = sides; side < sides + 2; side++) {
     if (plan->basic && in == out && side->layout.parts == 1)
       side->layout = cs_dense_layout(plan->size, length, length / 2 * 2 + 2, 1);
-    if (bytes_of(plan, &side->layout) > cs_lib_room(side->data)) {
+    if (bytes_of(plan, &side->layout) > cs_lib_locate(side->data).room) {
       cs_lib_explain("cuFFT: %p is not device memory of the plan's size", side->data);
       return CUFFT_INVALID_VALUE;
     }

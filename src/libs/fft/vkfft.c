@@ -4,8 +4,6 @@
 
 #include "../common/support.h"
 
-#include <cudashim/opencl.h>
-
 #define VKFFT_BACKEND 3 /* OpenCL */
 #include <vkFFT.h>
 
@@ -84,11 +82,10 @@ void cs_transform_destroy(cs_transform *transform) {
 }
 
 bool cs_transform_reaches(const void *data, size_t bytes, bool wide) {
-  cl_mem buffer;
-  size_t offset, room;
+  const cs_lib_place place = cs_lib_locate(data);
   /* It chooses 64-bit indices by the array's size alone. */
-  return cudashimGetBuffer(data, &buffer, &offset, &room) == cudaSuccess && bytes <= room &&
-         offset % (wide ? 16 : 8) == 0 && (offset == 0 || (offset + bytes) / 4 <= UINT32_MAX);
+  return place.buffer && bytes <= place.room && place.offset % (wide ? 16 : 8) == 0 &&
+         (place.offset == 0 || (place.offset + bytes) / 4 <= UINT32_MAX);
 }
 
 cufftResult cs_transform_run(cs_transform *transform, const void *in, void *out,

@@ -8,7 +8,7 @@
 
 static curandStatus_t fill_on_device(curandGenerator_t generator, cs_distribution kind,
                                      cs_fill fill, void *out) {
-  if (fill.count > cs_lib_room(out) / (kind < CS_UNIFORM_DOUBLE ? 4 : 8))
+  if (fill.count > cs_lib_locate(out).room / (kind < CS_UNIFORM_DOUBLE ? 4 : 8))
     return CURAND_STATUS_LAUNCH_FAILURE;
 
   char options[64];
