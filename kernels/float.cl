@@ -1,5 +1,5 @@
-/* The floating-point operations on which OpenCL promises less than CUDA. A name that ends in f takes
- * floats, and the same without it doubles. */
+/* The floating-point operations on which OpenCL promises less than CUDA. A name that ends in f
+ * takes floats, and the same without it doubles. */
 #ifndef CUDASHIM_FLOAT_CL
 #define CUDASHIM_FLOAT_CL
 #include <cudashim/base.cl>

@@ -1,8 +1,8 @@
 /* For kernels that follow pointers which are not their own arguments.
  *
- * With addresses there is nothing to do. With CS_HANDLES every global pointer in such a kernel stays
- * a handle, and each access looks its buffer up. A pointer may therefore stray anywhere and come
- * back, and is stored or compared exactly as the host knows it. */
+ * With addresses there is nothing to do. With CS_HANDLES every global pointer in such a kernel
+ * stays a handle, and each access looks its buffer up. A pointer may therefore stray anywhere and
+ * come back, and is stored or compared exactly as the host knows it. */
 #ifndef CUDASHIM_HANDLE_CL
 #define CUDASHIM_HANDLE_CL
 #include <cudashim/pointer.cl>

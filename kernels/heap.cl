@@ -55,8 +55,9 @@ static __attribute__((noinline)) ulong cs_heap_allocate(global uchar *heap, ulon
   uint units = (uint)((bytes + CS_HEAP_HEADER + CS_HEAP_UNIT - 1) / CS_HEAP_UNIT);
   uint span = (units + 31) / 32;
   /* The cursor spreads the threads out, so that few compete for a word. */
-  uint start = atomic_add((volatile global uint *)(heap + CS_HEAP_CURSOR),
-                          units > 32 ? 32 * span : units) / 32;
+  uint start =
+      atomic_add((volatile global uint *)(heap + CS_HEAP_CURSOR), units > 32 ? 32 * span : units) /
+      32;
   for (uint tried = 0; tried < words; tried++) {
     uint word = (start + tried) % words, bit = 32;
     if (units <= 32) {

@@ -11,8 +11,10 @@
 
 #ifdef CS_BLOCK_X
 #define CS_KERNEL kernel __attribute__((reqd_work_group_size(CS_BLOCK_X, CS_BLOCK_Y, CS_BLOCK_Z)))
-#define cs_index_block_size_direct(axis) ((uint)((axis) == 0 ? CS_BLOCK_X : (axis) == 1 ? CS_BLOCK_Y : CS_BLOCK_Z))
-#define cs_index_thread_direct(axis) (cs_index_block_size_direct(axis) == 1 ? 0 : (uint)get_local_id(axis))
+#define cs_index_block_size_direct(axis)                                                           \
+  ((uint)((axis) == 0 ? CS_BLOCK_X : (axis) == 1 ? CS_BLOCK_Y : CS_BLOCK_Z))
+#define cs_index_thread_direct(axis)                                                               \
+  (cs_index_block_size_direct(axis) == 1 ? 0 : (uint)get_local_id(axis))
 #else
 #define CS_KERNEL kernel
 #define cs_index_block_size_direct(axis) ((uint)get_local_size(axis))

@@ -27,14 +27,23 @@
 #define CS_ROUTE_APART _meeting
 #endif
 
-/* The kernel declares what each thread keeps between these, and names it after CS_OWN or CS_ARRAY. */
+/* The kernel declares what each thread keeps between these, and names it after CS_OWN or CS_ARRAY.
+ */
 #if CS_SERIAL_BLOCKS
-#define CS_OWN_BEGIN struct cs_own_t { uint cs_index[3];
-#define CS_OWN_END } *cs_own;
+#define CS_OWN_BEGIN                                                                               \
+  struct cs_own_t {                                                                                \
+    uint cs_index[3];
+#define CS_OWN_END                                                                                 \
+  }                                                                                                \
+  *cs_own;
 #define CS_UNSET
 #define CS_OWN cs_own->
-#define CS_ARRAYS_BEGIN struct cs_arrays_t { uchar cs_never_empty;
-#define CS_ARRAYS_END } *cs_arrays;
+#define CS_ARRAYS_BEGIN                                                                            \
+  struct cs_arrays_t {                                                                             \
+    uchar cs_never_empty;
+#define CS_ARRAYS_END                                                                              \
+  }                                                                                                \
+  *cs_arrays;
 #define CS_ARRAY cs_arrays->
 #else
 #define CS_OWN_BEGIN
@@ -57,73 +66,83 @@
 #define CS_BEGIN_direct() uint cs_result;
 #define CS_RESUME_direct(site)
 #define CS_BODY_direct()
-#define CS_WAIT_direct(site, kind, mask, value, b, c) cs_result = CS_TOGETHER(kind, mask, value, b, c);
+#define CS_WAIT_direct(site, kind, mask, value, b, c)                                              \
+  cs_result = CS_TOGETHER(kind, mask, value, b, c);
 #define CS_RESULT_direct() cs_result
 #define CS_EXIT_direct() return;
 #define CS_END_direct()
 
 /* Two tallies alternate, so that one can be cleared while the other is read. */
-#define CS_BEGIN_meeting() \
-  uint cs_rank = cs_index_rank(); \
-  local cs_lane_t *cs_lane = CS_LANES(cs_scratch) + cs_rank; \
-  cs_lane->post = CS_GO; \
-  for (uint cs_round = 0;; cs_round ^= 1) { \
-    if (!(cs_lane->post & CS_GO)) \
-      goto cs_meet; \
+#define CS_BEGIN_meeting()                                                                         \
+  uint cs_rank = cs_index_rank();                                                                  \
+  local cs_lane_t *cs_lane = CS_LANES(cs_scratch) + cs_rank;                                       \
+  cs_lane->post = CS_GO;                                                                           \
+  for (uint cs_round = 0;; cs_round ^= 1) {                                                        \
+    if (!(cs_lane->post & CS_GO))                                                                  \
+      goto cs_meet;                                                                                \
     switch (CS_SITE(cs_lane->post)) {
-#define CS_RESUME_meeting(site) case site: goto cs_site##site;
+#define CS_RESUME_meeting(site)                                                                    \
+  case site:                                                                                       \
+    goto cs_site##site;
 #define CS_BODY_meeting() }
-#define CS_WAIT_meeting(site, kind, lanes, operand, b, c) \
-  cs_lane->post = site << 10 | kind | (kind >= CS_SHUFFLE_IDX ? cs_sync_source(kind, cs_rank & 31, b, c) << 5 : 0); \
-  cs_lane->mask = lanes; \
-  cs_lane->value = operand; \
-  goto cs_meet; \
-  cs_site##site:;
+#define CS_WAIT_meeting(site, kind, lanes, operand, b, c)                                          \
+  cs_lane->post = site << 10 | kind |                                                              \
+                  (kind >= CS_SHUFFLE_IDX ? cs_sync_source(kind, cs_rank & 31, b, c) << 5 : 0);    \
+  cs_lane->mask = lanes;                                                                           \
+  cs_lane->value = operand;                                                                        \
+  goto cs_meet;                                                                                    \
+  cs_site##site :;
 #define CS_RESULT_meeting() cs_lane->mask
-#define CS_EXIT_meeting() cs_lane->post = CS_DONE; goto cs_meet;
-#define CS_END_meeting() \
-  cs_meet:; \
-  volatile local uint *cs_tally = (volatile local uint *)cs_scratch + cs_round; \
-  if (cs_rank == 0) \
-    *cs_tally = 0; \
-  cs_sync_block(); \
-  if (cs_rank % 32 == 0) \
-    atomic_add(cs_tally, cs_warp_decide(cs_lane, min(cs_index_threads() - cs_rank, 32U))); \
-  cs_sync_block(); \
-  if (!*cs_tally) \
-    break; \
-  cs_warp_open_barrier(cs_lane, *cs_tally); \
+#define CS_EXIT_meeting()                                                                          \
+  cs_lane->post = CS_DONE;                                                                         \
+  goto cs_meet;
+#define CS_END_meeting()                                                                           \
+  cs_meet:;                                                                                        \
+  volatile local uint *cs_tally = (volatile local uint *)cs_scratch + cs_round;                    \
+  if (cs_rank == 0)                                                                                \
+    *cs_tally = 0;                                                                                 \
+  cs_sync_block();                                                                                 \
+  if (cs_rank % 32 == 0)                                                                           \
+    atomic_add(cs_tally, cs_warp_decide(cs_lane, min(cs_index_threads() - cs_rank, 32U)));         \
+  cs_sync_block();                                                                                 \
+  if (!*cs_tally)                                                                                  \
+    break;                                                                                         \
+  cs_warp_open_barrier(cs_lane, *cs_tally);                                                        \
   }
 #define cs_index_thread_meeting cs_index_thread_direct
 #define cs_index_block_size_meeting cs_index_block_size_direct
 
 #if CS_SERIAL_BLOCKS
 
-#define CS_ROW(type) ((type *)(ulong)__builtin_alloca_with_align(sizeof(type) * cs_index_threads(), 1024))
-#define CS_BEGIN_serial() \
-  struct cs_own_t *cs_all_own = CS_ROW(struct cs_own_t); \
-  struct cs_arrays_t *cs_all_arrays = CS_ROW(struct cs_arrays_t); \
-  for (uint z = 0, rank = 0; z < cs_shape.z; z++) \
-    for (uint y = 0; y < cs_shape.y; y++) \
-      for (uint x = 0; x < cs_shape.x; x++, rank++) { \
-        cs_own = cs_all_own + rank; \
-        cs_own->cs_index[0] = x, cs_own->cs_index[1] = y, cs_own->cs_index[2] = z; \
-        CS_LANES(cs_scratch)[rank].post = CS_GO; \
-      } \
-  cs_round_t cs_round = {0, 0}; \
-  for (uint cs_rank = 0; cs_rank != ~0U; cs_rank = cs_resume_next(CS_LANES(cs_scratch), cs_rank, cs_index_threads(), &cs_round)) { \
-    local cs_lane_t *cs_lane = CS_LANES(cs_scratch) + cs_rank; \
-    if (!(cs_lane->post & CS_GO)) \
-      continue; \
-    cs_own = cs_all_own + cs_rank; \
-    cs_arrays = cs_all_arrays + cs_rank; \
+#define CS_ROW(type)                                                                               \
+  ((type *)(ulong)__builtin_alloca_with_align(sizeof(type) * cs_index_threads(), 1024))
+#define CS_BEGIN_serial()                                                                          \
+  struct cs_own_t *cs_all_own = CS_ROW(struct cs_own_t);                                           \
+  struct cs_arrays_t *cs_all_arrays = CS_ROW(struct cs_arrays_t);                                  \
+  for (uint z = 0, rank = 0; z < cs_shape.z; z++)                                                  \
+    for (uint y = 0; y < cs_shape.y; y++)                                                          \
+      for (uint x = 0; x < cs_shape.x; x++, rank++) {                                              \
+        cs_own = cs_all_own + rank;                                                                \
+        cs_own->cs_index[0] = x, cs_own->cs_index[1] = y, cs_own->cs_index[2] = z;                 \
+        CS_LANES(cs_scratch)[rank].post = CS_GO;                                                   \
+      }                                                                                            \
+  cs_round_t cs_round = {0, 0};                                                                    \
+  for (uint cs_rank = 0; cs_rank != ~0U;                                                           \
+       cs_rank = cs_resume_next(CS_LANES(cs_scratch), cs_rank, cs_index_threads(), &cs_round)) {   \
+    local cs_lane_t *cs_lane = CS_LANES(cs_scratch) + cs_rank;                                     \
+    if (!(cs_lane->post & CS_GO))                                                                  \
+      continue;                                                                                    \
+    cs_own = cs_all_own + cs_rank;                                                                 \
+    cs_arrays = cs_all_arrays + cs_rank;                                                           \
     switch (CS_SITE(cs_lane->post)) {
 #define CS_RESUME_serial CS_RESUME_meeting
 #define CS_BODY_serial CS_BODY_meeting
 #define CS_WAIT_serial CS_WAIT_meeting
 #define CS_RESULT_serial CS_RESULT_meeting
 #define CS_EXIT_serial CS_EXIT_meeting
-#define CS_END_serial() cs_meet:; }
+#define CS_END_serial()                                                                            \
+  cs_meet:;                                                                                        \
+  }
 #define cs_index_thread_serial(axis) cs_own->cs_index[axis]
 #define cs_index_block_size_serial(axis) cs_shape.s##axis
 
@@ -132,8 +151,10 @@ typedef struct {
 } cs_round_t;
 
 /* After a warp's lanes have had their turn: the rank to go on from, or ~0 when all are done. A warp
- * goes again, for a while, until it comes to a block barrier or polls, since its state is in the cache. */
-static __attribute__((noinline)) uint cs_resume_next_warp(local cs_lane_t *lanes, uint first, uint threads, cs_round_t *round) {
+ * goes again, for a while, until it comes to a block barrier or polls, since its state is in the
+ * cache. */
+static __attribute__((noinline)) uint cs_resume_next_warp(local cs_lane_t *lanes, uint first,
+                                                          uint threads, cs_round_t *round) {
   uint state = cs_warp_decide(lanes + first, min(threads - first, 32U));
   if (state == CS_TALLY_BUSY && ++round->turns % 64)
     return first;
@@ -147,7 +168,8 @@ static __attribute__((noinline)) uint cs_resume_next_warp(local cs_lane_t *lanes
   return total ? 0 : ~0U;
 }
 
-CS_SYNC_FUNCTION uint cs_resume_next(local cs_lane_t *lanes, uint rank, uint threads, cs_round_t *round) {
+CS_SYNC_FUNCTION uint cs_resume_next(local cs_lane_t *lanes, uint rank, uint threads,
+                                     cs_round_t *round) {
   if (rank % 32 != 31 && rank + 1 < threads)
     return rank + 1;
   return cs_resume_next_warp(lanes, rank & ~31U, threads, round);

@@ -27,13 +27,14 @@ enum {
 
 #if CS_PTX
 
-
 /* One macro for each kind, so that no instruction is ever under a condition. */
 #define CS_TOGETHER(kind, mask, value, b, c) cs_native_##kind(mask, value, b, c)
 #define CS_NATIVE(kind, instruction, value_constraint, value_type)                                 \
   CS_SYNC_FUNCTION uint cs_native_##kind(uint mask, value_type value, uint b, uint c) {            \
     uint result;                                                                                   \
-    __asm__ volatile(instruction : "=r"(result) : "r"(mask), value_constraint(value), "r"(b), "r"(c)); \
+    __asm__ volatile(instruction                                                                   \
+                     : "=r"(result)                                                                \
+                     : "r"(mask), value_constraint(value), "r"(b), "r"(c));                        \
     return result;                                                                                 \
   }
 CS_NATIVE(CS_SHUFFLE_IDX, "shfl.sync.idx.b32 %0, %2, %3, %4, %1;", "r", uint)
@@ -56,14 +57,7 @@ CS_SYNC_FUNCTION uint cs_native_CS_COUNT(uint mask, uint value, uint b, uint c) 
 #define cs_native_CS_BARRIER(mask, value, b, c) (cs_sync_block(), 0)
 #define cs_native_CS_SYNCWARP(mask, value, b, c) cs_native_syncwarp(mask)
 #define cs_native_CS_LOCK_STEP(mask, value, b, c) 0
-#define cs_native_CS_YIELD(mask, value, b, c) cs_native_yield()
-/* Without this, a lane that polls can keep the rest of its warp from ever running. */
-CS_SYNC_FUNCTION uint cs_native_yield(void) {
-#if CS_PTX_ARCH >= 70
-  __asm__ volatile("nanosleep.u32 0;");
-#endif
-  return 0;
-}
+#define cs_native_CS_YIELD(mask, value, b, c) 0
 CS_SYNC_FUNCTION uint cs_native_syncwarp(uint mask) {
   __asm__ volatile("bar.warp.sync %0;" : : "r"(mask) : "memory");
   return 0;

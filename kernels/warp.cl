@@ -17,7 +17,8 @@
 #define CS_SOURCE(post) ((post) >> 5 & 31)
 #define CS_SITE(post) ((post) >> 10)
 
-/* The block's tally adds up one of the last three for each live warp, and a vote for each thread. */
+/* The block's tally adds up one of the last three for each live warp, and a vote for each thread.
+ */
 #define CS_TALLY_VOTE 1U
 #define CS_TALLY_AT_BARRIER (1U << 12)
 #define CS_TALLY_BUSY (1U << 18)

@@ -8,7 +8,7 @@
 #include "kernel.h"
 
 typedef struct {
-  bool lines;   /* write #line directives */
+  bool lines; /* write #line directives */
   bool no_fusing, flush_denormals, approximate_divide;
 } EmitOptions;
 
@@ -16,8 +16,8 @@ typedef struct {
   LLVMValueRef ir;
   const char *entry;
   Text text;
-  List topics;    /* of the helper files that the text calls */
-  Text arguments; /* cs_module_argument */
+  List topics;             /* of the helper files that the text calls */
+  Text arguments;          /* cs_module_argument */
   cs_module_kernel record; /* but for its spans */
 } EmittedKernel;
 
@@ -45,7 +45,7 @@ typedef struct {
   const EmitOptions *options;
   EmittedKernel *out;
   Text declarations, body;
-  Text own, arrays; /* the declarations of what each thread keeps across a wait */
+  Text own, arrays;         /* the declarations of what each thread keeps across a wait */
   const Function *function; /* being written */
   LLVMValueRef instruction; /* likewise */
   Map shapes, saved;
@@ -118,7 +118,8 @@ void emit_load(Emitter *e);
 void emit_store(Emitter *e);
 void emit_copy(Emitter *e, bool may_overlap);
 void emit_fill(Emitter *e);
-void load_through(Emitter *e, Access access, LLVMTypeRef type, unsigned alignment, bool is_volatile);
+void load_through(Emitter *e, Access access, LLVMTypeRef type, unsigned alignment,
+                  bool is_volatile);
 
 /* emit_atomics.c */
 void emit_atomic(Emitter *e);

@@ -5,17 +5,17 @@
 
 typedef struct {
   LLVMOpcode opcode;
+  bool is_signed;
   const char *symbol;
   const char *helper; /* in arith.cl and wide.cl */
-  bool is_signed;
 } IntegerOperation;
 
 static const IntegerOperation integer_operations[] = {
-    {LLVMAdd, "+", "add", false},    {LLVMSub, "-", "sub", false},   {LLVMMul, "*", "mul", false},
-    {LLVMUDiv, "/", "udiv", false},  {LLVMSDiv, "/", "sdiv", true},  {LLVMURem, "%", "urem", false},
-    {LLVMSRem, "%", "srem", true},   {LLVMShl, "<<", "shl", false},  {LLVMLShr, ">>", "lshr", false},
-    {LLVMAShr, ">>", "ashr", true},  {LLVMAnd, "&", NULL, false},    {LLVMOr, "|", NULL, false},
-    {LLVMXor, "^", NULL, false},
+    {LLVMAdd, false, "+", "add"},   {LLVMSub, false, "-", "sub"},  {LLVMMul, false, "*", "mul"},
+    {LLVMUDiv, false, "/", "udiv"}, {LLVMSDiv, true, "/", "sdiv"}, {LLVMURem, false, "%", "urem"},
+    {LLVMSRem, true, "%", "srem"},  {LLVMShl, false, "<<", "shl"}, {LLVMLShr, false, ">>", "lshr"},
+    {LLVMAShr, true, ">>", "ashr"}, {LLVMAnd, false, "&", NULL},   {LLVMOr, false, "|", NULL},
+    {LLVMXor, false, "^", NULL},
 };
 
 static const char *integer_expression(Emitter *e, LLVMValueRef value, unsigned part,
@@ -41,8 +41,8 @@ static const char *integer_expression(Emitter *e, LLVMValueRef value, unsigned p
   }
   if (opcode == LLVMShl && bits == word && LLVMIsAInstruction(value) && LLVMGetNSW(value) &&
       LLVMIsAConstantInt(right) && constant_word(right, 0) < bits - 1)
-    return format("%s * %" PRIu64 "%s", as_signed(e, a, bits), UINT64_C(1) << constant_word(right, 0),
-                  bits == 64 ? "L" : "");
+    return format("%s * %" PRIu64 "%s", as_signed(e, a, bits),
+                  UINT64_C(1) << constant_word(right, 0), bits == 64 ? "L" : "");
   const char *result = format("%s %s %s", a, operation->symbol, b);
   if (!wraps && !LLVMIsAConstantInt(right)) {
     need(e, "arith");
@@ -80,7 +80,8 @@ static const char *float_expression(Emitter *e, LLVMValueRef value, unsigned par
   case LLVMFDiv:
     if (!single)
       return format("%s / %s", a, b);
-    helper = e->options->approximate_divide && e->options->flush_denormals ? "fast_divide" : "divide";
+    helper =
+        e->options->approximate_divide && e->options->flush_denormals ? "fast_divide" : "divide";
     break;
   case LLVMFRem:
     topic = "exact";
@@ -88,7 +89,8 @@ static const char *float_expression(Emitter *e, LLVMValueRef value, unsigned par
     break;
   default: {
     /* OpenCL C fuses within one expression only. */
-    const char *left = product(e, value, 0, part), *right = left ? NULL : product(e, value, 1, part);
+    const char *left = product(e, value, 0, part),
+               *right = left ? NULL : product(e, value, 1, part);
     return format("%s %c %s", left ? left : a, opcode_of(value) == LLVMFAdd ? '+' : '-',
                   right ? right : b);
   }

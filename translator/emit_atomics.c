@@ -76,6 +76,7 @@ void emit_atomic(Emitter *e) {
   }
   if (swaps)
     assign(e, 1,
-           format("%s == %s", operand_in(e, atomic, 0, SPACE_ANY), operand_in(e, first, 0, SPACE_ANY)));
+           format("%s == %s", operand_in(e, atomic, 0, SPACE_ANY),
+                  operand_in(e, first, 0, SPACE_ANY)));
   emit_ordering(e, ordering, true);
 }

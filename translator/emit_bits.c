@@ -94,7 +94,8 @@ const char *extract_bits(const List *pieces, uint64_t position, unsigned bits) {
       text_print(&joined, "(%s)(%s >> %" PRIu64 ")", type, piece->expression,
                  position - piece->position);
     else if (piece->position > position)
-      text_print(&joined, "(%s)%s << %" PRIu64, type, piece->expression, piece->position - position);
+      text_print(&joined, "(%s)%s << %" PRIu64, type, piece->expression,
+                 piece->position - position);
     else
       text_print(&joined, "(%s)%s", type, piece->expression);
   }

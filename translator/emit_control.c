@@ -31,8 +31,7 @@ static const char *top(const Emitter *e) { return own(e, "cs_top"); }
 static void move(Emitter *e, const char *name(Emitter *, LLVMValueRef, unsigned), LLVMValueRef to,
                  LLVMValueRef from) {
   for (unsigned i = 0; i < shape_of_value(e, to).count; i++)
-    statement(e, "%s = %s;", name(e, to, i),
-              operand_in(e, from, i, spaces_of(e->kernel, to)));
+    statement(e, "%s = %s;", name(e, to, i), operand_in(e, from, i, spaces_of(e->kernel, to)));
 }
 
 static void receive(Emitter *e, LLVMValueRef value) {
@@ -202,7 +201,8 @@ static uint64_t alloca_bytes(const Emitter *e, LLVMValueRef alloca) {
     return 0;
   uint64_t bytes =
       constant_word(count, 0) * LLVMABISizeOfType(e->kernel->layout, LLVMGetAllocatedType(alloca));
-  return align_up(bytes ? bytes : 1, e->function->cycle ? FRAME_ALIGNMENT : LLVMGetAlignment(alloca));
+  return align_up(bytes ? bytes : 1,
+                  e->function->cycle ? FRAME_ALIGNMENT : LLVMGetAlignment(alloca));
 }
 
 void emit_alloca(Emitter *e) {
@@ -215,8 +215,8 @@ void emit_alloca(Emitter *e) {
     e->frame_used += bytes;
   } else {
     const char *name = format("a%u", ++e->variables);
-    text_print(&e->arrays, "  uchar %s[%" PRIu64 "] __attribute__((aligned(%u)));\n",
-               name, bytes, LLVMGetAlignment(alloca));
+    text_print(&e->arrays, "  uchar %s[%" PRIu64 "] __attribute__((aligned(%u)));\n", name, bytes,
+               LLVMGetAlignment(alloca));
     e->out->record.private_bytes += (uint32_t)bytes;
     assign(e, 0, own_array(e, name));
   }

@@ -44,7 +44,7 @@ static unsigned member_start(Emitter *e) {
 static const char *inserted_member(Emitter *e, unsigned part) {
   unsigned within = part - member_start(e);
   return within < shape_of_value(e, LLVMGetOperand(e->instruction, 1)).count ? input(e, 1, within)
-                                                                              : input(e, 0, part);
+                                                                             : input(e, 0, part);
 }
 
 /* `hit` if the element index is `part`, and else `miss`. */

@@ -28,7 +28,8 @@ static const char *entry_name(LLVMValueRef kernel) {
 
 static void add_argument(Frame *f, cs_module_argument argument, const char *declaration) {
   static const char *const conditions[] = {[CS_WHEN_NO_PTX] = "!CS_PTX",
-                                           [CS_WHEN_HANDLES] = "CS_HANDLES", [CS_WHEN_SERIAL] = "CS_SERIAL_BLOCKS"};
+                                           [CS_WHEN_HANDLES] = "CS_HANDLES",
+                                           [CS_WHEN_SERIAL] = "CS_SERIAL_BLOCKS"};
   text_append(&f->e->out->arguments, &argument, sizeof argument);
   if (!declaration)
     return;
@@ -84,10 +85,12 @@ static void add_value(Frame *f, unsigned position, const char *name) {
   LLVMTypeRef type = LLVMTypeOf(e->instruction);
   Shape shape = shape_of(e, type);
   if (!by_value_type(kernel, position) && shape.count == 1 && argument.size <= 8) {
-    static const char *const integers[] = {[1] = "uchar", [2] = "ushort", [4] = "uint", [8] = "ulong"};
+    static const char *const integers[] = {
+        [1] = "uchar", [2] = "ushort", [4] = "uint", [8] = "ulong"};
     Part part = shape.parts[0];
     bool real = part.kind == PART_FLOAT;
-    add_argument(f, argument, format("%s %s", real ? c_type(part, 0) : integers[argument.size], name));
+    add_argument(f, argument,
+                 format("%s %s", real ? c_type(part, 0) : integers[argument.size], name));
     assign(e, 0, real ? name : masked(e, name, part.bits));
     return;
   }
@@ -198,7 +201,8 @@ static void describe(Emitter *e) {
   const Kernel *kernel = e->kernel;
   cs_module_kernel *record = &e->out->record;
   record->flags |= (kernel->indirect ? CS_KERNEL_INDIRECT : 0) |
-                   (kernel->route == ROUTE_APART ? CS_KERNEL_RESUMABLE : 0) | (is_framed(kernel) ? CS_KERNEL_SERIAL : 0) |
+                   (kernel->route == ROUTE_APART ? CS_KERNEL_RESUMABLE : 0) |
+                   (is_framed(kernel) ? CS_KERNEL_SERIAL : 0) |
                    (e->options->flush_denormals ? CS_KERNEL_FLUSH_DENORMALS : 0);
   record->parameters = LLVMCountParams(kernel->ir);
   record->max_threads = launch_bound(kernel->ir, ATTRIBUTE_MAX_THREADS);
@@ -210,7 +214,8 @@ static void write_text(const Frame *f, const Text *start) {
   Text *text = &e->out->text;
   static const char set_route[] = "#undef CS_ROUTE\n#define CS_ROUTE";
   if (is_framed(e->kernel))
-    text_print(text, "\n%s CS_ROUTE_%s", set_route, e->kernel->route == ROUTE_APART ? "APART" : "TOGETHER");
+    text_print(text, "\n%s CS_ROUTE_%s", set_route,
+               e->kernel->route == ROUTE_APART ? "APART" : "TOGETHER");
   text_print(text, "\n%sCS_KERNEL void %s(\n%s) {\n%s", text_string(&f->types), e->out->entry,
              f->signature.size ? f->signature.data : "void", text_string(&e->declarations));
   text_print(text,
@@ -218,7 +223,8 @@ static void write_text(const Frame *f, const Text *start) {
                  ? "  CS_OWN_BEGIN\n%s  CS_OWN_END\n  CS_ARRAYS_BEGIN\n%s  CS_ARRAYS_END\n"
                  : "%s%s",
              text_string(&e->own), text_string(&e->arrays));
-  text_print(text, "%s%s%s\n}\n", text_string(&f->setup), text_string(start), text_string(&e->body));
+  text_print(text, "%s%s%s\n}\n", text_string(&f->setup), text_string(start),
+             text_string(&e->body));
   if (is_framed(e->kernel))
     text_print(text, "%s _direct\n", set_route);
 }

@@ -69,7 +69,8 @@ static Transfer plan_value(Emitter *e, LLVMTypeRef type, unsigned alignment, boo
   Shape shape = shape_of(e, type);
   Text words = {0};
   if (LLVMGetTypeKind(type) == LLVMVectorTypeKind && shape.parts[0].bits < 32) {
-    add_words(&words, 0, LLVMStoreSizeOfType(e->kernel->layout, type), alignment < 4 ? alignment : 4);
+    add_words(&words, 0, LLVMStoreSizeOfType(e->kernel->layout, type),
+              alignment < 4 ? alignment : 4);
     return transfer_of(&words, alignment, is_volatile);
   }
   for (unsigned i = 0; i < shape.count; i++) {
@@ -120,10 +121,10 @@ static void read_words(Emitter *e, Transfer *t, const Access *a) {
   for (size_t i = 0; i < t->count;) {
     Word *word = &t->words[i];
     unsigned count = run_length(t, i);
-    const char *source = count == 1 || t->is_volatile
-                             ? place(t, a, word, count)
-                             : format("CS_LOAD%u(%s, %s, %s)", count, a->space, word->type,
-                                      word_address(a, word));
+    const char *source =
+        count == 1 || t->is_volatile
+            ? place(t, a, word, count)
+            : format("CS_LOAD%u(%s, %s, %s)", count, a->space, word->type, word_address(a, word));
     statement(e, "%s%s w%zu = %s;", word->type, count > 1 ? format("%u", count) : "", i, source);
     for (unsigned k = 0; k < count; k++)
       word[k].value = count > 1 ? format("w%zu.s%u", i, k) : format("w%zu", i);
@@ -214,8 +215,9 @@ void emit_store(Emitter *e) {
   List pieces = direct ? (List){0} : pieces_of(e, value);
   for (size_t i = 0; i < t.count; i++) {
     Part part = part_of_word(&t.words[i]);
-    t.words[i].value = direct ? operand(e, value, (unsigned)i)
-                              : from_bits(e, extract_bits(&pieces, part.position, part.bits), part, 0);
+    t.words[i].value = direct
+                           ? operand(e, value, (unsigned)i)
+                           : from_bits(e, extract_bits(&pieces, part.position, part.bits), part, 0);
   }
   emit_ordering(e, LLVMGetOrdering(store), false);
   for (Access a = access_through(e, LLVMGetOperand(store, 1), size_of(e, type)); next_case(e, &a);)
@@ -233,7 +235,7 @@ static Transfer plan_bytes(LLVMValueRef call, unsigned alignment) {
   LLVMValueRef length = LLVMGetOperand(call, 2);
   unsigned widest = alignment < 4 ? alignment : alignment == 8 ? 8 : 4;
   Text words = {0};
-  if (LLVMIsAConstantInt(length) && constant_word(length, 0) / widest <= MOST_INLINE_WORDS)
+  if (LLVMIsAConstantInt(length) && constant_word(length, 0) <= MOST_INLINE_WORDS * widest)
     add_words(&words, 0, constant_word(length, 0), widest);
   return transfer_of(&words, alignment, !LLVMIsNull(LLVMGetOperand(call, 3)));
 }

@@ -119,11 +119,13 @@ const char *variable(Emitter *e, LLVMValueRef value, unsigned part) {
   Shape shape = shape_of_value(e, value);
   if (!info->number) {
     info->number = ++e->variables;
-    /* All the values on an edge or in a call move at once, so each goes through a second variable. */
+    /* All the values on an edge or in a call move at once, so each goes through a second variable.
+     */
     bool has_twin = LLVMIsAPHINode(value) ||
                     (LLVMIsAArgument(value) && LLVMGetParamParent(value) != e->kernel->ir);
     for (unsigned i = 0; i < shape.count; i++) {
-      const char *type = c_type(shape.parts[i], info->spaces), *name = variable_name(info, shape, i);
+      const char *type = c_type(shape.parts[i], info->spaces),
+                 *name = variable_name(info, shape, i);
       if (info->kept)
         declare_own(e, type, name);
       else
@@ -192,8 +194,10 @@ static const char *global_address(Emitter *e, LLVMValueRef global) {
     return shared_array(e, global);
   const Variable *variable = map_get(&variables->by_global, global);
   if (!variable) {
-    error_at(e->instruction, "undefined device variable '%s'; if another file defines it, compile "
-             "with -rdc=true", display_name(global));
+    error_at(e->instruction,
+             "undefined device variable '%s'; if another file defines it, compile "
+             "with -rdc=true",
+             display_name(global));
     return "0";
   }
   *(variable->read_only ? &e->uses_constants : &e->uses_variables) = true;

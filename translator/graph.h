@@ -9,7 +9,7 @@
 /* The first member of whatever is in a graph. */
 typedef struct Node {
   List next, previous;
-  unsigned mark;  /* for the walks below */
+  unsigned mark; /* for the walks below */
   size_t cursor;
 } Node;
 

@@ -12,11 +12,17 @@
 #include <string.h>
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the first parameter is a name to declare.
-#define FOR_FUNCTIONS(f, module) for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f))
-#define FOR_GLOBALS(g, module) for (LLVMValueRef g = LLVMGetFirstGlobal(module); g; g = LLVMGetNextGlobal(g))
-#define FOR_INSTRUCTIONS(i, function) for (LLVMValueRef i = first_instruction(function); i; i = next_instruction(i))
-#define FOR_BLOCK(i, block) for (LLVMValueRef i = LLVMGetFirstInstruction(block); i; i = LLVMGetNextInstruction(i))
-#define FOR_PHIS(i, block) for (LLVMValueRef i = LLVMGetFirstInstruction(block); LLVMIsAPHINode(i); i = LLVMGetNextInstruction(i))
+#define FOR_FUNCTIONS(f, module)                                                                   \
+  for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f))
+#define FOR_GLOBALS(g, module)                                                                     \
+  for (LLVMValueRef g = LLVMGetFirstGlobal(module); g; g = LLVMGetNextGlobal(g))
+#define FOR_INSTRUCTIONS(i, function)                                                              \
+  for (LLVMValueRef i = first_instruction(function); i; i = next_instruction(i))
+#define FOR_BLOCK(i, block)                                                                        \
+  for (LLVMValueRef i = LLVMGetFirstInstruction(block); i; i = LLVMGetNextInstruction(i))
+#define FOR_PHIS(i, block)                                                                         \
+  for (LLVMValueRef i = LLVMGetFirstInstruction(block); LLVMIsAPHINode(i);                         \
+       i = LLVMGetNextInstruction(i))
 #define FOR_USES(u, value) for (LLVMUseRef u = LLVMGetFirstUse(value); u; u = LLVMGetNextUse(u))
 // NOLINTEND(bugprone-macro-parentheses)
 

@@ -61,7 +61,7 @@ typedef struct {
 
   cs_module_argument *parameters; /* how each one travels */
   uint32_t spilled_bytes;
-  bool indirect;  /* CS_KERNEL_INDIRECT */
+  bool indirect; /* CS_KERNEL_INDIRECT */
   Route route;
 } Kernel;
 
@@ -69,7 +69,7 @@ typedef struct {
 static inline bool is_framed(const Kernel *kernel) { return kernel->route != ROUTE_SIMPLE; }
 
 /* The steps, in order. */
-Kernel *collect_kernel(LLVMValueRef function, const CallGraph *calls, const Variables *variables);
+Kernel *collect_kernel(LLVMValueRef ir, const CallGraph *calls, const Variables *variables);
 void plan_parameters(Kernel *kernel);
 void infer_spaces(Kernel *kernel);
 void add_waiting_points(Kernel *kernel);
@@ -81,7 +81,7 @@ Block *block_of(const Kernel *kernel, LLVMBasicBlockRef block);
 Function *function_in(const Kernel *kernel, LLVMValueRef function);
 /* Lists the reachable instructions again, after a step has added some. */
 void list_instructions(Kernel *kernel);
-Spaces spaces_of(Kernel *kernel, LLVMValueRef pointer);
+Spaces spaces_of(Kernel *kernel, LLVMValueRef value);
 bool loop_contains(const Kernel *kernel, const Loop *loop, LLVMValueRef value);
 
 /* For a function's calls of its own cycle: from each call to the List of values that it must save,

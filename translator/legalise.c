@@ -74,9 +74,9 @@ enum { SIGNED = 1 << 8, OPCODE = SIGNED - 1 };
 
 static LLVMValueRef product_overflows(const Site *s, LLVMValueRef result, bool is_signed) {
   unsigned wide = 2 * s->bits;
-  return compare(s, LLVMIntNE, resize(s, result, wide, is_signed),
-                 binary(s, LLVMMul, resize(s, s->a, wide, is_signed),
-                        resize(s, s->b, wide, is_signed)));
+  return compare(
+      s, LLVMIntNE, resize(s, result, wide, is_signed),
+      binary(s, LLVMMul, resize(s, s->a, wide, is_signed), resize(s, s->b, wide, is_signed)));
 }
 
 static LLVMValueRef overflows(const Site *s, int detail, LLVMValueRef result) {

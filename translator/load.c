@@ -10,8 +10,8 @@ static void report(LLVMDiagnosticInfoRef diagnostic, void *unused) {
     fatal("%s", LLVMGetDiagInfoDescription(diagnostic));
 }
 
-/* Under -rdc, clang 19 renames a static variable once host code uses it, and leaves the kernels that
- * came earlier with a declaration of the old name. */
+/* Under -rdc, clang 19 renames a static variable once host code uses it, and leaves the kernels
+ * that came earlier with a declaration of the old name. */
 static void rejoin_static_variables(LLVMModuleRef module) {
   FOR_GLOBALS (renamed, module) {
     const char *name = name_of(renamed), *suffix = strstr(name, "__static__");

@@ -82,7 +82,9 @@ static void print_routes(const List *kernels) {
     const EmittedKernel *kernel = kernels->items[i];
     uint32_t flags = kernel->record.flags;
     printf("%s: %s%s%s%s%s\n", display_name(kernel->ir),
-           flags & CS_KERNEL_RESUMABLE ? "resumable" : flags & CS_KERNEL_SERIAL ? "plain or serial" : "plain",
+           flags & CS_KERNEL_RESUMABLE ? "resumable"
+           : flags & CS_KERNEL_SERIAL  ? "plain or serial"
+                                       : "plain",
            flags & CS_KERNEL_INDIRECT ? " indirect" : "", flags & CS_KERNEL_STACK ? " stack" : "",
            flags & CS_KERNEL_FP64 ? " fp64" : "", flags & CS_KERNEL_ATOMICS64 ? " atomics64" : "");
   }
@@ -106,9 +108,9 @@ static bool names_a_pass(const char *name) {
 
 static Options parse_options(int argc, char **argv) {
   static const struct option known[] = {
-      {"emit-cl", required_argument, NULL, 'c'}, {"lines", no_argument, NULL, 'l'},
-      {"fmad", required_argument, NULL, 'f'},    {"ftz", no_argument, NULL, 'z'},
-      {"approx-divide", no_argument, NULL, 'a'}, {"routes", no_argument, NULL, 'r'},
+      {"emit-cl", required_argument, NULL, 'c'},    {"lines", no_argument, NULL, 'l'},
+      {"fmad", required_argument, NULL, 'f'},       {"ftz", no_argument, NULL, 'z'},
+      {"approx-divide", no_argument, NULL, 'a'},    {"routes", no_argument, NULL, 'r'},
       {"dump-after", required_argument, NULL, 'd'}, {0}};
   Options options = {.dump_after = ""};
   for (int letter; (letter = getopt_long(argc, argv, "o:", known, NULL)) != -1;)

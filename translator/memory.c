@@ -9,7 +9,7 @@
 #define uthash_malloc(size) allocate(size)
 #define uthash_free(pointer, size) (void)(pointer)
 #define HASH_FUNCTION(key, length, hash)                                                           \
-  ((hash) = (unsigned)((uintptr_t) * (const void *const *)(key) * 0x9e3779b97f4a7c15u >> 32))
+  ((hash) = (unsigned)((uintptr_t)*(const void *const *)(key) * 0x9e3779b97f4a7c15u >> 32))
 #include <uthash.h>
 
 enum { CHUNK_BYTES = 1 << 20 };

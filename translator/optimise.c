@@ -12,8 +12,10 @@ static LLVMTargetMachineRef create_target(const char *triple) {
   /* A loop is unrolled here only if that removes it, which is what frees small arrays from memory,
    * or if a pragma asks. The driver knows better how far to unroll the rest. A switch stays one,
    * since a table would be a load from the module's buffer. Vectorising is the driver's job too. */
-  const char *const options[] = {"cudashim-translate", "-unroll-runtime=false",
-                                 "-unroll-allow-partial=false", "-switch-to-lookup=false", "-vectorize-slp=false", "-vectorize-loops=false", "-interleave-loops=false"};
+  const char *const options[] = {"cudashim-translate",          "-unroll-runtime=false",
+                                 "-unroll-allow-partial=false", "-switch-to-lookup=false",
+                                 "-vectorize-slp=false",        "-vectorize-loops=false",
+                                 "-interleave-loops=false"};
   LLVMParseCommandLineOptions(COUNT_OF(options), options, "");
   LLVMInitializeNVPTXTargetInfo();
   LLVMInitializeNVPTXTarget();
@@ -41,7 +43,8 @@ void run_llvm_passes(LLVMModuleRef module, const char *pipeline) {
  * like the neighbour of the other seven, and is loaded alone. */
 static void restore_last_of_row(LLVMBuilderRef builder, LLVMValueRef instruction) {
   if (opcode_of(instruction) != LLVMOr || LLVMGetIsDisjoint(instruction) ||
-      !LLVMIsAConstantInt(LLVMGetOperand(instruction, 1)) || integer_bits(LLVMTypeOf(instruction)) > 64)
+      !LLVMIsAConstantInt(LLVMGetOperand(instruction, 1)) ||
+      integer_bits(LLVMTypeOf(instruction)) > 64)
     return;
   LLVMValueRef index = LLVMGetOperand(instruction, 0), last = LLVMGetOperand(instruction, 1);
   unsigned long long low = LLVMConstIntGetZExtValue(last);
@@ -71,8 +74,8 @@ void optimise(LLVMModuleRef module) {
   /* With this alignment, neighbouring loads from shared memory can merge. */
   FOR_GLOBALS (variable, module)
     if (is_shared_variable(variable) && LLVMGetAlignment(variable) < 16 &&
-        (LLVMIsDeclaration(variable) ||
-         LLVMABISizeOfType(LLVMGetModuleDataLayout(module), LLVMGlobalGetValueType(variable)) >= 16))
+        (LLVMIsDeclaration(variable) || LLVMABISizeOfType(LLVMGetModuleDataLayout(module),
+                                                          LLVMGlobalGetValueType(variable)) >= 16))
       LLVMSetAlignment(variable, 16);
   run_llvm_passes(module, "default<O3>");
   merge_accesses(module);

@@ -25,8 +25,8 @@ typedef struct {
 } CallNode;
 
 typedef struct {
-  Map nodes;       /* function to CallNode */
-  List bottom_up;  /* CallNodes, callees first */
+  Map nodes;      /* function to CallNode */
+  List bottom_up; /* CallNodes, callees first */
 } CallGraph;
 
 CallGraph call_graph(LLVMModuleRef module);

@@ -47,7 +47,7 @@ static bool may_synchronise(LLVMValueRef function, const Map *synchronising) {
       continue;
     LLVMValueRef callee = callee_of(instruction);
     if (!callee || map_get(synchronising, callee) || sync_kind(instruction) != SYNC_NONE ||
- starts_with(name_of(callee), "__cs_fence_"))
+        starts_with(name_of(callee), "__cs_fence_"))
       return true;
   }
   return false;

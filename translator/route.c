@@ -177,8 +177,8 @@ static size_t exits_of(const Analysis *a, const Loop *loop) {
 }
 
 /* PoCL builds its loops over work-items by copying the code after each conditional barrier, which
- * is slow and can go wrong. It is trusted with a block barrier that is passed on every trip of loops
- * with one way out, or on every run of the kernel. */
+ * is slow and can go wrong. It is trusted with a block barrier that is passed on every trip of
+ * loops with one way out, or on every run of the kernel. */
 static bool is_simple(const Analysis *a, const Function *function, LLVMValueRef wait) {
   const Vertex *vertex = vertex_of(a, LLVMGetInstructionParent(wait));
   size_t start = 0;

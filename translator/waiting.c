@@ -4,7 +4,8 @@
  * - Old warp-synchronous code expects the lanes of a warp to make volatile accesses in step.
  * - A loop that polls memory expects the writer to get a turn.
  *
- * Code that races through memory that is not volatile is not helped. CUDA does not help it either. */
+ * Code that races through memory that is not volatile is not helped. CUDA does not help it either.
+ */
 #include "kernel.h"
 
 static void add_before(LLVMBuilderRef builder, LLVMValueRef instruction, const char *name) {
@@ -12,8 +13,8 @@ static void add_before(LLVMBuilderRef builder, LLVMValueRef instruction, const c
   if (previous && callee_of(previous) && !strcmp(name_of(callee_of(previous)), name))
     return;
   build_before(builder, instruction);
-  build_named_call(builder, name, LLVMVoidTypeInContext(LLVMGetTypeContext(LLVMTypeOf(instruction))),
-                   NULL, 0);
+  build_named_call(builder, name,
+                   LLVMVoidTypeInContext(LLVMGetTypeContext(LLVMTypeOf(instruction))), NULL, 0);
 }
 
 /* Where a volatile load or store goes; 0 for other instructions. */

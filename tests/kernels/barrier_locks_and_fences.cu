@@ -5,10 +5,10 @@
 constexpr int T = 96, BLOCKS = 5;
 
 __global__ void locked(int *out, int *global_lock) {
-  __shared__ int lock, count;
-  __shared__ volatile int turn;
+  __shared__ int lock, count, turn;
+  __shared__ volatile int warp_turn;
   if (threadIdx.x == 0)
-    lock = count = 0, turn = T - 1;
+    lock = count = 0, turn = T - 1, warp_turn = T / 32 - 1;
   __syncthreads();
   while (atomicCAS(&lock, 0, 1) != 0) {
   }
@@ -28,11 +28,21 @@ __global__ void locked(int *out, int *global_lock) {
     }
 
   // The last thread goes first, against the order in which a CPU runs them.
-  while (turn != int(threadIdx.x)) {
+  while (atomicAdd(&turn, 0) != int(threadIdx.x)) {
   }
   *(volatile int *)&count = *(volatile int *)&count * 3 % 10007;
   __threadfence_block();
-  turn = int(threadIdx.x) - 1;
+  atomicExch(&turn, int(threadIdx.x) - 1);
+  __syncthreads();
+
+  while (warp_turn != int(threadIdx.x / 32)) {
+  }
+  __syncwarp();
+  if (threadIdx.x % 32 == 0) {
+    *(volatile int *)&count = *(volatile int *)&count * 4 + warp_turn;
+    __threadfence_block();
+    warp_turn = warp_turn - 1;
+  }
   __syncthreads();
   out[blockIdx.x] = count;
 }
@@ -110,7 +120,7 @@ int main() {
     count = count * 3 % 10007;
   auto got = download(out, BLOCKS + 1);
   for (int block = 0; block < BLOCKS; block++)
-    expect("shared lock", block, got[block], count);
+    expect("shared lock", block, got[block], count * 64 + 2 * 16 + 4);
   expect("global lock", 0, got[BLOCKS], BLOCKS * T);
 
   for (int round = 1; round <= 2; round++) {

@@ -43,9 +43,8 @@ __global__ void rounded(const float2 *in, float2 *out) {
 int main() {
   long long *out = upload(std::vector<long long>(16));
   edges<<<1, 2>>>(out, {0, -1, INT_MIN, 32, 1e30F, NAN, 1 + 0x1p-13F, NAN});
-  const long long want[] = {0,       0,       -1, 0,         UINT_MAX, 0,  INT_MIN,
-                            INT_MAX, INT_MIN, 0,  LLONG_MAX, 0,        LLONG_MIN, INT_MIN,
-                            (1 << 18) + 16,   0};
+  const long long want[] = {0,       0, -1,        0, UINT_MAX,  0,       INT_MIN,        INT_MAX,
+                            INT_MIN, 0, LLONG_MAX, 0, LLONG_MIN, INT_MIN, (1 << 18) + 16, 0};
   auto got = download(out, 16);
   for (int i = 0; i < 16; i++)
     expect("edge", i, got[i], want[i]);

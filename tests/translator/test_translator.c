@@ -4,9 +4,10 @@
 #include <CL/cl.h>
 
 static outcome emit(const char *folder, const char *source) {
-  return run_command((command){.argv = LIST(build_path("bin/cudashim-cc"), "--emit-cl", "-Xtranslator",
-                                            "--routes", write_file(folder, "k.cu", source)),
-                               .folder = folder});
+  return run_command(
+      (command){.argv = LIST(build_path("bin/cudashim-cc"), "--emit-cl", "-Xtranslator", "--routes",
+                             write_file(folder, "k.cu", source)),
+                .folder = folder});
 }
 
 /* Each line of the source has one fault, which is reported against that line. */
@@ -18,7 +19,8 @@ START_TEST(refusals_name_the_line) {
        "undefined device function 'far(int)'"},
       {"extern __device__ int far_data; __global__ void b(int *p) { *p = far_data; }",
        "undefined device variable 'far_data'"},
-      {"__global__ void c(int *p) { int *v = (int *)__builtin_alloca(*p); v[p[1]] = 1; *p = v[p[2]]; }",
+      {"__global__ void c(int *p) { int *v = (int *)__builtin_alloca(*p); v[p[1]] = 1; *p = "
+       "v[p[2]]; }",
        "a local array of run-time size"},
       {"__global__ void d(int *p) { *p = __nvvm_read_ptx_sreg_pm0(); }", "sreg.pm0"},
       {"__global__ void e(_Float16 *p) { *p = *p * p[1]; }", "the type"},
@@ -59,8 +61,9 @@ START_TEST(only_kernels_that_need_it_are_resumable) {
   };
   const char *source = "";
   for (size_t i = 0; i < sizeof kernels / sizeof *kernels; i++)
-    source = format("%sextern \"C\" __global__ void k%zu(int *p, int n) { int t = threadIdx.x; %s }\n",
-                    source, i, kernels[i].body);
+    source =
+        format("%sextern \"C\" __global__ void k%zu(int *p, int n) { int t = threadIdx.x; %s }\n",
+               source, i, kernels[i].body);
   outcome result = expect_success(emit(temp_folder(), source));
   for (size_t i = 0; i < sizeof kernels / sizeof *kernels; i++)
     ck_assert_contains(result.out, format("k%zu: %s\n", i, kernels[i].route));
@@ -91,7 +94,8 @@ static void run_with_opencl(const char *text, float *values, size_t count, size_
   cl_mem buffer = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, bytes, values, NULL);
   ck_assert_int_eq(clSetKernelArg(kernel, 0, sizeof(cl_mem), &buffer), CL_SUCCESS);
   ck_assert_int_eq(clSetKernelArg(kernel, 1, sizeof(cl_long), &(cl_long){0}), CL_SUCCESS);
-  ck_assert_int_eq(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &threads, NULL, 0, NULL, NULL), 0);
+  ck_assert_int_eq(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &threads, NULL, 0, NULL, NULL),
+                   0);
   ck_assert_int_eq(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, bytes, values, 0, NULL, NULL), 0);
   clReleaseMemObject(buffer);
   clReleaseKernel(kernel);
@@ -116,7 +120,8 @@ START_TEST(emitted_text_stands_alone) {
     memcpy(&given[i], &(unsigned){seed % 0x7f7fffff + 1}, sizeof(float));
   }
   memcpy(got, given, sizeof got);
-  run_with_opencl(format("%s%s", _i ? "#undef cl_khr_fp64\n" : "", text), got, 2 * THREADS, THREADS);
+  run_with_opencl(format("%s%s", _i ? "#undef cl_khr_fp64\n" : "", text), got, 2 * THREADS,
+                  THREADS);
   for (size_t i = 0; i < 2 * THREADS; i += 2)
     if (got[i] != given[i] / given[i + 1] || got[i + 1] != __builtin_sqrtf(given[i + 1]))
       ck_abort_msg("%a and %a gave %a and %a", given[i], given[i + 1], got[i], got[i + 1]);
@@ -136,7 +141,8 @@ START_TEST(calls_that_multiply_stay_calls) {
       "__global__ void k(unsigned *p) { p[0] = f<12>(p[0], p + 1); }\n"
       "int main() { unsigned v[] = {0x9e3779b9, 5}, cell = 5, want = f<12>(v[0], &cell), *p;\n"
       "  cudaMalloc(&p, 8); cudaMemcpy(p, v, 8, cudaMemcpyDefault); k<<<1, 1>>>(p);\n"
-      "  cudaMemcpy(v, p, 8, cudaMemcpyDefault); puts(v[0] == want && v[1] == cell ? \"PASS\" : \"\"); }\n");
+      "  cudaMemcpy(v, p, 8, cudaMemcpyDefault); puts(v[0] == want && v[1] == cell ? \"PASS\" : "
+      "\"\"); }\n");
   const char *program = format("%s/deep", folder);
   expect_success(RUN(build_path("bin/cudashim-cc"), source, "-o", program));
   expect_pass(RUN(program));
@@ -154,10 +160,11 @@ START_TEST(faults_reach_the_host) {
   ck_assert_str_eq(overflow.out, "700 700\n");
   ck_assert_contains(overflow.err, "cudaLimitStackSize");
   ck_assert_str_eq(RUN(program, "raised").out, "0 0\n");
-  outcome wild =
-      run_command((command){.argv = LIST(program, "wild"), .env = LIST("CUDASHIM_POINTERS=handles")});
+  outcome wild = run_command(
+      (command){.argv = LIST(program, "wild"), .env = LIST("CUDASHIM_POINTERS=handles")});
   ck_assert_str_eq(wild.out, "700 700\n");
-  ck_assert_str_eq(RUN(program, "print").out, "[ab] [   42] [3.50 ] [(null)] [-1] [ff] 100%\n7\n0 0\n");
+  ck_assert_str_eq(RUN(program, "print").out,
+                   "[ab] [   42] [3.50 ] [(null)] [-1] [ff] 100%\n7\n0 0\n");
 }
 END_TEST
 

@@ -30,7 +30,8 @@
   __CUDASHIM_ATOMIC(atomicExch##scope, type, __atomic_exchange_n)                                  \
   __CUDASHIM_ATOMIC_CAS(atomicCAS##scope, type)
 
-/* The double atomicAdd is a template so that the one that old programs define can stand beside it. */
+/* The double atomicAdd is a template so that the one that old programs define can stand beside it.
+ */
 #define __CUDASHIM_ATOMICS(scope)                                                                  \
   __CUDASHIM_ATOMICS_INTEGER(scope, int)                                                           \
   __CUDASHIM_ATOMICS_INTEGER(scope, unsigned)                                                      \
@@ -39,9 +40,10 @@
   __CUDASHIM_ATOMIC(atomicSub##scope, int, __atomic_fetch_sub)                                     \
   __CUDASHIM_ATOMIC(atomicSub##scope, unsigned, __atomic_fetch_sub)                                \
   __CUDASHIM_ATOMIC(atomicAdd##scope, float, __atomic_fetch_add)                                   \
-  template <class = void> __CUDASHIM_ATOMIC(atomicAdd##scope, double, __atomic_fetch_add)          \
+  template <class = void>                                                                          \
+  __CUDASHIM_ATOMIC(atomicAdd##scope, double, __atomic_fetch_add)                                  \
   __CUDASHIM_ATOMIC_CAS(atomicCAS##scope, unsigned short)                                          \
-  __CUDASHIM_DEVICE float atomicExch##scope(float *address, float value) {                         \
+      __CUDASHIM_DEVICE float atomicExch##scope(float *address, float value) {                     \
     return __builtin_bit_cast(                                                                     \
         float, atomicExch((unsigned *)address, __builtin_bit_cast(unsigned, value)));              \
   }                                                                                                \

@@ -4,7 +4,8 @@
 
 #include <cudashim/qualifiers.h>
 
-/* `b` and `c` are the operands of PTX's shfl: a lane or distance, and the segment mask and clamp. */
+/* `b` and `c` are the operands of PTX's shfl: a lane or distance, and the segment mask and clamp.
+ */
 __CUDASHIM_HELPER unsigned __cs_shuffle_idx(unsigned mask, unsigned value, unsigned b, unsigned c);
 __CUDASHIM_HELPER unsigned __cs_shuffle_up(unsigned mask, unsigned value, unsigned b, unsigned c);
 __CUDASHIM_HELPER unsigned __cs_shuffle_down(unsigned mask, unsigned value, unsigned b, unsigned c);
@@ -76,7 +77,8 @@ __CUDASHIM_WARP_FUNCTIONS(double, unsigned long long)
 #undef __CUDASHIM_SHUFFLE
 
 /* Five steps for any set of lanes. After the step for `distance`, each lane holds the result of its
- * aligned group of 2 * distance lanes, so any present lane of the other half can supply that half. */
+ * aligned group of 2 * distance lanes, so any present lane of the other half can supply that half.
+ */
 #define __CUDASHIM_REDUCE(type, name, combined)                                                    \
   __CUDASHIM_DEVICE type name(unsigned mask, type a) {                                             \
     unsigned present = __cs_ballot(mask, 1), lane = __cs_lane();                                   \
