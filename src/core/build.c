@@ -49,7 +49,7 @@ static void print_log(cs_device *device, const char *title, cl_program program, 
 
 static cudaError_t compile(cs_device *device, const char *title, const char *source,
                            const char *options, cl_program *result) {
-  if (device->can.cpu && cs_exit_took_compiler()) {
+  if (cs_exit_took_compiler()) {
     cs_say("%s cannot be built: the process is ending, and has destroyed the driver's compiler",
            title);
     return cudaErrorCudartUnloading;
@@ -110,7 +110,8 @@ cudaError_t cs_build(cs_device *device, const char *title, const char *source, c
                      cl_program *program) {
   char *key = cs_cache_key(device, "binary", options, source);
   cudaError_t error = cudaSuccess;
-  *program = load(device, key, options);
+  /* A GPU's binary may be an intermediate form, which takes the compiler too. */
+  *program = cs_exit_took_compiler() && !device->can.cpu ? NULL : load(device, key, options);
   if (*program) {
     cs_log(CS_LOG_CALLS, "loaded %s from the cache", title);
   } else {

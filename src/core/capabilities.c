@@ -146,7 +146,7 @@ cudaError_t cs_capabilities_read(cs_device *device) {
   bool pocl = cs_is_pocl(device->platform_name);
   can->needs_flush = !can->nvidia && !pocl;
   can->serial_blocks = pocl && can->cpu && !disabled("serial");
-  can->costly_binaries = pocl;
+  can->costly_binaries = can->outlives_exit = pocl;
   can->locals_by_name = pocl || can->checker;
   can->ptx = can->nvidia && !portable;
   can->atomics64 |= can->ptx;

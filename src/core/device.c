@@ -68,7 +68,7 @@ static cudaError_t open_device(cs_device *device) {
 cudaError_t cs_device_use(cs_device *device) {
   if (cs_in_host_function)
     return cs_refuse(cudaErrorNotPermitted, "a host function must not call CUDA");
-  if (device->open)
+  if (device->open || cs_device_gone(device))
     return device->sticky_error;
   pthread_mutex_lock(&device->lock);
   cs_random_set_aside();
@@ -86,6 +86,8 @@ cudaError_t cs_device_current(cs_device **device) {
 cudaError_t cs_device_reset(cs_device *device) {
   if (cs_in_host_function)
     return cudaErrorNotPermitted;
+  if (cs_device_gone(device))
+    return cudaErrorCudartUnloading;
   if (device->open) {
     cudaError_t error = cs_streams_wait_all(device);
     if (error && error != device->sticky_error)

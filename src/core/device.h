@@ -29,6 +29,7 @@ typedef struct {
   bool costly_binaries;  /* asking for a program's binary compiles each of its kernels again */
   bool null_buffers;     /* a null buffer with an offset is a pointer like any other */
   bool locals_by_name;   /* a kernel's local variables are found by their symbols: see program.c */
+  bool outlives_exit;    /* the driver still works after its exit handlers have run */
   bool needs_flush;      /* the driver holds commands back until clFlush */
   /* A simulator that checks accesses. It gets a buffer of the exact size for each allocation,
    * builds from source, and is never called from a thread of ours. */
@@ -74,6 +75,11 @@ typedef struct cs_device {
   atomic_size_t limits[CS_LIMITS];
   void *_Atomic heap;
 } cs_device;
+
+/* Whether exit has taken the driver down, so that it must not be called. */
+static inline bool cs_device_gone(const cs_device *device) {
+  return device->sticky_error == cudaErrorCudartUnloading;
+}
 
 cudaError_t cs_device_count(int *count);
 /* The device is described but may not be open. */

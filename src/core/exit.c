@@ -36,9 +36,19 @@ static void finish_late(void) {
   compiler_gone = true;
 }
 
+/* The handlers that the drivers added when they were loaded come next. From here on, calls fail as
+ * they do in CUDA. */
+static void close_devices(void) {
+  finish_late();
+  cs_device *device;
+  for (int i = 0; !cs_device_get(i, &device); i++)
+    if (!device->can.outlives_exit)
+      device->sticky_error = cudaErrorCudartUnloading;
+}
+
 void cs_exit_note_open(void) {
   if (!atomic_exchange(&owner, getpid()))
-    (void)atexit(finish_late);
+    (void)atexit(close_devices);
 }
 
 /* A handler added just after the compiler's first use runs just before its objects are destroyed.

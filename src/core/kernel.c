@@ -36,11 +36,13 @@ cs_kernel *cs_kernel_create(uint32_t argument_count) {
 void cs_kernel_release(cs_kernel *kernel) {
   if (!kernel || --kernel->holds)
     return;
-  for (int i = 0; i < device_count(); i++)
+  cs_device *device;
+  for (int i = 0; !cs_device_get(i, &device); i++)
     for (cs_variant *variant = kernel->states[i].variants, *next; variant; variant = next) {
       next = variant->next;
-      clReleaseKernel(variant->kernel);
-      if (variant->handle_table)
+      if (!cs_device_gone(device))
+        clReleaseKernel(variant->kernel);
+      if (!cs_device_gone(device) && variant->handle_table)
         clReleaseMemObject(variant->handle_table);
       free(variant);
     }

@@ -219,7 +219,7 @@ cudaError_t cs_stream_wait(cs_stream *stream) {
 }
 
 cudaError_t cs_streams_wait_all(cs_device *device) {
-  cudaError_t error = cudaSuccess;
+  cudaError_t error = cs_device_gone(device) ? cudaErrorCudartUnloading : cudaSuccess;
   for (cs_stream *stream = device->streams; stream && !error; stream = stream->next)
     error = finish(stream);
   return error ? error : publish(device);

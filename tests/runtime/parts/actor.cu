@@ -19,7 +19,10 @@ static struct Early {
   ~Early() {
     if (!getenv("ACT_LATE"))
       return;
-    halve<<<1, 1>>>(upload(std::vector<double>(1)));
+    double *value = nullptr;
+    cudaMalloc(&value, sizeof *value);
+    halve<<<1, 1>>>(value);
+    cudaFree(value);
     cudaError_t error = cudaGetLastError();
     EQ(error == cudaSuccess || error == cudaErrorCudartUnloading, true);
   }
