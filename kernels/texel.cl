@@ -50,7 +50,11 @@ CS_MATH uint cs_texel_position(uint mode, uint address, uint size, float x) {
   } else {
     halves = cs_texel_fixed(x * 512);
   }
-  return mode & CS_TEXEL_LINEAR ? ((halves + 1) >> 1) - 128 : halves >> 9 << 8;
+  uint position = ((halves + 1) >> 1) - 128;
+  /* Past a clamped edge, one texel takes all the weight, which changes how the others round. */
+  if (address == CS_TEXEL_CLAMP && position >> 8 >= size - 1)
+    position &= ~255;
+  return mode & CS_TEXEL_LINEAR ? position : (halves >> 9) * 256;
 }
 
 /* The texel that an index stands for, or -1 for the border. */

@@ -1,5 +1,6 @@
-// Checks the C++ face of the math library: std:: forms, result types, a program's own definitions
+// Checks the C++ face of the math library: std:: forms, result types, a program's own overloads
 // of the same names, the host's extra functions, complex numbers, constants and vector layouts.
+// nvcc needs --expt-relaxed-constexpr for the std:: forms with integer arguments.
 #include "../support/check.cuh"
 
 #include <algorithm>

@@ -32,6 +32,7 @@ static void check_fetches() {
   cudaResourceDesc bytes = linear(data, cudaCreateChannelDesc<unsigned char>(), 3);
   cudaTextureDesc desc = {};
   desc.borderColor[0] = 0.3f;
+  desc.addressMode[0] = cudaAddressModeBorder;
   std::vector<cudaTextureObject_t> textures(2);
   CK(cudaCreateTextureObject(&textures[0], &pairs, &desc, nullptr));
   CK(cudaCreateTextureObject(&textures[1], &bytes, &desc, nullptr));
@@ -49,7 +50,7 @@ static void check_fetches() {
   EQ(seen.res.linear.sizeInBytes, 3);
   desc = {};
   CK(cudaGetTextureObjectTextureDesc(&desc, textures[1]));
-  EQ(desc.borderColor[0] == 0.3f, true);
+  EQ(desc.addressMode[0], cudaAddressModeBorder);
   CK(cudaDestroyTextureObject(textures[0]));
   CK(cudaDestroyTextureObject(textures[0]));
 }

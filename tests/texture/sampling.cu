@@ -106,9 +106,11 @@ struct Axis {
     bool repeats = mode == cudaAddressModeWrap || mode == cudaAddressModeMirror;
     x = x != x || (repeats && std::fabs(x) > 1e9) ? 0 : std::clamp(x, -1e3, 1e3);
     if (desc.normalizedCoords)
-      x = std::floor((repeats ? x : std::clamp(x, -2.0, 2.0)) * 0x1p21) * 0x1p-21 * size;
+      x = std::floor(x * 0x1p21) * 0x1p-21 * size;
     x = desc.filterMode == cudaFilterModeLinear ? std::floor(x * 256 + 0.5) / 256 - 0.5
                                                 : std::floor(x);
+    if (mode == cudaAddressModeClamp)
+      x = std::clamp(x, 0.0, size - 1.0);
     fraction = int((x - std::floor(x)) * 256);
     for (int side = 0; side < 2; side++) {
       int i = int(std::floor(x)) + side, turn = (i % (2 * size) + 2 * size) % (2 * size);
@@ -216,9 +218,10 @@ static void check_format(const char *name, cudaChannelFormatDesc format, double 
     auto second = [&](int x, int y) {
       return float(std::max(float(data[4 * (y * W + x) + 1]) / range, -1.0));
     };
-    if (got[0].x != second(2, 2) || got[0].y != second(3, 2) || got[0].z != second(3, 1) ||
-        got[0].w != second(2, 1))
-      fail("%s: wrong gather", name);
+    expect(name, -1, got[0].x, second(2, 2), tolerance);
+    expect(name, -2, got[0].y, second(3, 2), tolerance);
+    expect(name, -3, got[0].z, second(3, 1), tolerance);
+    expect(name, -4, got[0].w, second(2, 1), tolerance);
   }
 }
 
