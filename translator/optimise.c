@@ -57,12 +57,20 @@ static void restore_last_of_row(LLVMBuilderRef builder, LLVMValueRef instruction
   replace_instruction(instruction, sum);
 }
 
+static void align_private_array(LLVMTargetDataRef layout, LLVMValueRef instruction) {
+  if (LLVMIsAAllocaInst(instruction) && LLVMGetAlignment(instruction) < 16 &&
+      LLVMABISizeOfType(layout, LLVMGetAllocatedType(instruction)) >= 64)
+    LLVMSetAlignment(instruction, 16);
+}
+
 static void merge_accesses(LLVMModuleRef module) {
   LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
   FOR_FUNCTIONS (function, module) {
     List all = instructions_of(function);
-    for (size_t i = 0; i < all.count; i++)
+    for (size_t i = 0; i < all.count; i++) {
+      align_private_array(LLVMGetModuleDataLayout(module), all.items[i]);
       restore_last_of_row(builder, all.items[i]);
+    }
   }
   LLVMDisposeBuilder(builder);
   run_llvm_passes(module, "function(infer-address-spaces,separate-const-offset-from-gep,"
