@@ -14,7 +14,8 @@ __global__ void run(Result *results) {
   const int warp = t / 32, lane = t % 32, lanes = min(32, size - warp * 32);
   const int key = keyOf(threadIdx.x, threadIdx.y, blockIdx.x);
   const unsigned mask = 0xffffffffu >> (32 - lanes);
-  Result r{active};
+  Result r{};
+  r.active = active;
   r.count = __syncthreads_count(key & 6);
   r.all = (__syncthreads_and(key + 2) != 0) + 2 * (__syncthreads_and(t != size - 1) != 0);
   r.any = (__syncthreads_or(key > 6) != 0) + 2 * (__syncthreads_or(t == size - 1 ? 256 : 0) != 0);

@@ -6,15 +6,17 @@
 #include <string>
 #include <unistd.h>
 
-#define LINE(t, label)                                                                             \
+// Both sides have a `t` and a `label`.
+#define LINE                                                                                       \
   "%02d <%s> <%-7s> <%.3s> %c %lld %#llx %+8.3f %.2e 9%%\n", t, t % 2 ? "odd" : "even",            \
       label + t % 4, label, 'a' + t % 26, -5000000000LL * t, 0xABC00000001ull + t, t * 0.125f,     \
       t * 1e40
+
 constexpr int T = 40;
 
 __global__ void speak(const char *label) {
   int t = threadIdx.x;
-  printf(LINE(t, label));
+  printf(LINE);
 }
 
 int main() {
@@ -43,7 +45,7 @@ int main() {
   expect("lines", 0, got.size(), T);
   std::sort(got.begin(), got.end());
   for (int t = 0; t < T && t < int(got.size()); t++) {
-    snprintf(line, sizeof line, LINE(t, label));
+    snprintf(line, sizeof line, LINE);
     if (got[t] != line)
       fail("got  %swant %s", got[t].c_str(), line);
   }
