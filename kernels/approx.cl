@@ -13,8 +13,9 @@
     return x;                                                                                      \
   }
 #define CS_APPROX(name, instruction, portable)                                                     \
-  CS_APPROX_FORM(name, instruction ".approx") CS_APPROX_FORM(name##_ftz, instruction ".approx."    \
-                                                                                     "ftz")
+  CS_APPROX_FORM(name, instruction ".approx")                                                      \
+  CS_APPROX_FORM(name##_ftz, instruction ".approx."                                                \
+                                         "ftz")
 
 CS_MATH float cs_approx_divide(float x, float y) {
   __asm__("div.approx.f32 %0, %0, %1;" : "+f"(x) : "f"(y));
