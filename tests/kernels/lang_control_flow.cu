@@ -17,6 +17,7 @@ second:
 
 __host__ __device__ unsigned enterMidLoop(unsigned x, int count) {
   int rounds = (count + 2) / 3;
+  // NOLINTNEXTLINE(bugprone-switch-missing-default-case): count is positive.
   switch (count % 3) {
   case 0:
     do {
