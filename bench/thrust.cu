@@ -67,7 +67,7 @@ static bool run(Policy policy, const char *suffix, const thrust::host_vector<uns
   return right;
 }
 
-int main(int argc, char **argv) {
+int main(int argc, char **argv) try {
   const int log2_count = argc > 1 ? atoi(argv[1]) : 26;
   cudaDeviceProp device;
   if (log2_count < 1 || log2_count > 30 || cudaGetDeviceProperties(&device, 0) != cudaSuccess) {
@@ -85,4 +85,7 @@ int main(int argc, char **argv) {
       run(thrust::device, "", keys) && run(thrust::cuda::par(memory), "_kernels", keys);
   puts(right ? "PASS" : "FAIL");
   return !right;
+} catch (const std::exception &error) {
+  fprintf(stderr, "%s\n", error.what());
+  return 1;
 }

@@ -19,7 +19,7 @@ struct Throw {
   }
 };
 
-int main() {
+int main() try {
   const unsigned throws = 100000;
   thrust::device_vector<int> sums(throws), values(2 * SIDES - 1), counts(values.size());
   thrust::tabulate(sums.begin(), sums.end(), Throw());
@@ -36,4 +36,7 @@ int main() {
     wrong += host_values[i] != i + 2 || host_counts[i] != expected[i + 2];
   }
   return verdict(wrong);
+} catch (const std::exception &error) {
+  fprintf(stderr, "%s\n", error.what());
+  return 1;
 }

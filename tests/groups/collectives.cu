@@ -149,8 +149,8 @@ __global__ void places(Place *out, int *counter, const int *source) {
   place.slot = -1;
   if (t % 3 == 0) { // One atomic for however many lanes are here.
     const cg::coalesced_group active = cg::coalesced_threads();
-    int first; // The other lanes pass it on unset, as CUDA programs do.
-    if (active.thread_rank() == 0)
+    int first;                     // The other lanes pass it on unset, as CUDA programs do.
+    if (active.thread_rank() == 0) // NOLINT(clang-diagnostic-sometimes-uninitialized)
       first = atomicAdd(counter, int(active.size()));
     // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage)
     place.slot = active.shfl(first, 0) + int(active.thread_rank());

@@ -93,7 +93,7 @@ public:
   }
 
   /* Each warp offers the value of one lane. Every thread gets those of the tile's warps from
-   * `first` to `last`, combined in order. */
+   * `first` to `last`, combined with the later on the left, as CUDA's scans do. */
   template <class T, class Combine>
   static __CUDASHIM_GROUP T __gather(const T &value, unsigned lane, unsigned first, unsigned last,
                                      Combine &&combine) {
@@ -104,7 +104,7 @@ public:
     sync();
     T result = reinterpret_cast<words<T> *>(slots[first])->value();
     for (unsigned warp = first + 1; warp <= last; warp++)
-      result = combine(result, reinterpret_cast<words<T> *>(slots[warp])->value());
+      result = combine(reinterpret_cast<words<T> *>(slots[warp])->value(), result);
     sync();
     return result;
   }
