@@ -96,8 +96,6 @@ static list device_command(const request *job, const char *source, const char *b
   list argv = clang_command(job, source, true);
   ADD(&argv, "-O2", "-Xclang", "-disable-llvm-passes", "-fno-strict-aliasing", "-Xclang",
       "-debug-info-kind=line-tables-only");
-  /* A lane may pass a variable that only another lane has set, as to a shuffle. */
-  ADD(&argv, "-Xclang", "-no-enable-noundef-analysis");
   if (job->math & MATH_NO_FMA)
     add(&argv, "-ffp-contract=off");
   ADD(&argv, "-emit-llvm", "-c", "-o", bitcode);
