@@ -47,6 +47,10 @@ static bool starts_like(const char *name, const char *start) {
 
 /* What the name would belong to, if it were NVIDIA's. */
 static const char *owner_of(const char *name) {
+  /* cuComplex.h pastes these together, and they are named like the driver API. */
+  if (starts_with_one_of(name, WORDS("cuCabs", "cuCadd", "cuCdiv", "cuCfma", "cuCimag", "cuCmul",
+                                     "cuConj", "cuCreal", "cuCsub")))
+    return NULL;
   const char *part = part_of_identifier(name);
   if (part)
     return part;
@@ -76,6 +80,23 @@ static void learn_ours(const char *path, tokenizer source) {
     const char *name = notable_name(word);
     if (name)
       tsearch(name, names, compare_names);
+  }
+}
+
+/* The libraries' headers paste names together, so those are taken from the strings of the built
+ * libraries. A function's symbol may have a version after its name. */
+static void learn_libraries(void) {
+  static const char *const libraries[] = {"blas", "fft", "rand"};
+  for (size_t i = 0; i < COUNT(libraries); i++) {
+    const char *path = tree_path(text("lib/libcudashim_%s.so.0", libraries[i]));
+    contents whole = exists(path) ? read_whole(path, MAX_FILE_BYTES) : (contents){0};
+    for (size_t at = 0; at < whole.size; at += strlen(whole.bytes + at) + 1) {
+      token word = {.kind = TOKEN_NAME, .start = whole.bytes + at};
+      word.length = strlen(word.start) - (ends_with(word.start, "_v2") ? strlen("_v2") : 0);
+      const char *name = word.length ? notable_name(word) : NULL;
+      if (name)
+        tsearch(name, &declared, compare_names);
+    }
   }
 }
 
@@ -202,6 +223,7 @@ int scan_command(list words) {
   list ours = {0};
   add(&ours, toolkit_path("include"));
   each_file(source_files(ours, &complete), learn_ours);
+  learn_libraries();
   list files = source_files(words, &complete);
   each_file(files, learn_theirs);
   each_file(files, examine);

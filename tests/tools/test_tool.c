@@ -45,7 +45,7 @@ START_TEST(devices_shows_the_routes) {
 END_TEST
 
 START_TEST(doctor_runs_a_kernel_and_the_cache_keeps_it) {
-  const char *const *env = LIST(format("XDG_CACHE_HOME=%s", temp_folder()));
+  const char *const *env = LIST(format("XDG_CACHE_HOME=%s", temp_folder()), "CUDASHIM_CACHE_SIZE");
   ck_assert_contains(expect_success(tool_with(env, "cache")).out, "entries  0\n");
   ck_assert_contains(tool_with(env, "doctor").out, "gives the right answer on device 0");
   expect_absent(expect_success(tool_with(env, "cache")).out, "entries  0\n");
@@ -77,7 +77,7 @@ START_TEST(scan_finds_what_is_not_supported) {
              "/* cuArrayDestroy(0)\r\n */ const char *s = \"cuArrayDestroy(0)\", *r = "
              "R\"x(\")cuArrayDestroy(0))x\";\r\n"
              "__global__ void parent() { if (1'000) { child<<<1, 1>>>(); } }\r\n"
-             "void host() { parent<<<1, 1>>>(); cudaCheck(cudaFree(0)); cuSquare(2);\r\n"
+             "void host() { parent<<<1, 1>>>(); cudaCheck(cudaFree(0)); cuSquare(cuCabsf(z));\r\n"
              "#ifdef DRIVER\r\n"
              "  cuArrayDestroy(0);\r\n"
              "  return cudaIpcGetMemHandle(0, 0); }\r\n"
