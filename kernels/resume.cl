@@ -114,11 +114,10 @@
 
 #if CS_SERIAL_BLOCKS
 
-#define CS_ROW(type)                                                                               \
-  ((type *)(ulong)__builtin_alloca_with_align(sizeof(type) * cs_index_threads(), 1024))
+/* The rows have room for the largest block, since PoCL 7 miscompiles an array of run-time size. */
 #define CS_BEGIN_serial()                                                                          \
-  struct cs_own_t *cs_all_own = CS_ROW(struct cs_own_t);                                           \
-  struct cs_arrays_t *cs_all_arrays = CS_ROW(struct cs_arrays_t);                                  \
+  struct cs_own_t cs_all_own[1024];                                                                \
+  struct cs_arrays_t cs_all_arrays[1024];                                                          \
   for (uint z = 0, rank = 0; z < cs_shape.z; z++)                                                  \
     for (uint y = 0; y < cs_shape.y; y++)                                                          \
       for (uint x = 0; x < cs_shape.x; x++, rank++) {                                              \

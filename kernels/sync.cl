@@ -25,6 +25,18 @@ enum {
 #define CS_SYNC_FUNCTION static inline __attribute__((always_inline))
 #define cs_sync_block() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 
+/* The lane that a shuffle reads. */
+CS_SYNC_FUNCTION uint cs_sync_source(uint kind, uint lane, uint b, uint c) {
+  uint segment = c >> 8 & 31, first = lane & segment, bound = first | (c & 31 & ~segment);
+  b &= 31;
+  if (kind == CS_SHUFFLE_UP)
+    return (int)(lane - b) >= (int)bound ? lane - b : lane;
+  uint source = kind == CS_SHUFFLE_DOWN  ? lane + b
+                : kind == CS_SHUFFLE_XOR ? lane ^ b
+                                         : first | (b & ~segment);
+  return source <= bound ? source : lane;
+}
+
 #if CS_PTX
 
 /* One macro for each kind, so that no instruction is ever under a condition. */
@@ -37,14 +49,26 @@ enum {
                      : "r"(mask), value_constraint(value), "r"(b), "r"(c));                        \
     return result;                                                                                 \
   }
-CS_NATIVE(CS_SHUFFLE_IDX, "shfl.sync.idx.b32 %0, %2, %3, %4, %1;", "r", uint)
-CS_NATIVE(CS_SHUFFLE_UP, "shfl.sync.up.b32 %0, %2, %3, %4, %1;", "r", uint)
-CS_NATIVE(CS_SHUFFLE_DOWN, "shfl.sync.down.b32 %0, %2, %3, %4, %1;", "r", uint)
-CS_NATIVE(CS_SHUFFLE_XOR, "shfl.sync.bfly.b32 %0, %2, %3, %4, %1;", "r", uint)
 CS_NATIVE(CS_BALLOT, "{ .reg .pred p; setp.ne.u32 p, %2, 0; vote.sync.ballot.b32 %0, p, %1; }", "r",
           uint)
 CS_NATIVE(CS_MATCH, "match.any.sync.b64 %0, %2, %1;", "l", ulong)
 CS_NATIVE(CS_ACTIVE_MASK, "activemask.b32 %0;", "r", uint)
+
+/* A lane that is elsewhere would give whatever its register holds. Sums over part of a warp count
+ * on 0, which an absent lane gives. */
+#define CS_NATIVE_SHUFFLE(kind, mode)                                                              \
+  CS_NATIVE(raw_##kind, "shfl.sync." mode ".b32 %0, %2, %3, %4, %1;", "r", uint)                   \
+  CS_SYNC_FUNCTION uint cs_native_##kind(uint mask, uint value, uint b, uint c) {                  \
+    uint result = cs_native_raw_##kind(mask, value, b, c);                                         \
+    if (mask == ~0U)                                                                               \
+      return result;                                                                               \
+    uint here = mask | cs_native_CS_ACTIVE_MASK(0, 0, 0, 0);                                       \
+    return here >> cs_sync_source(kind, cs_index_rank() & 31, b, c) & 1 ? result : 0;              \
+  }
+CS_NATIVE_SHUFFLE(CS_SHUFFLE_IDX, "idx")
+CS_NATIVE_SHUFFLE(CS_SHUFFLE_UP, "up")
+CS_NATIVE_SHUFFLE(CS_SHUFFLE_DOWN, "down")
+CS_NATIVE_SHUFFLE(CS_SHUFFLE_XOR, "bfly")
 
 CS_SYNC_FUNCTION uint cs_native_CS_COUNT(uint mask, uint value, uint b, uint c) {
   uint result;
@@ -67,18 +91,6 @@ CS_SYNC_FUNCTION uint cs_native_syncwarp(uint mask) {
 
 /* The scratch memory is four words for the block, and then 16 bytes for each lane of each warp. */
 #define CS_SCRATCH_LANES(scratch) ((local uchar *)(scratch) + 16)
-
-/* The lane that a shuffle reads. */
-CS_SYNC_FUNCTION uint cs_sync_source(uint kind, uint lane, uint b, uint c) {
-  uint segment = c >> 8 & 31, first = lane & segment, bound = first | (c & 31 & ~segment);
-  b &= 31;
-  if (kind == CS_SHUFFLE_UP)
-    return (int)(lane - b) >= (int)bound ? lane - b : lane;
-  uint source = kind == CS_SHUFFLE_DOWN  ? lane + b
-                : kind == CS_SHUFFLE_XOR ? lane ^ b
-                                         : first | (b & ~segment);
-  return source <= bound ? source : lane;
-}
 
 CS_SYNC_FUNCTION uint cs_sync_present(uint rank) {
   return ~0U >> (32 - min(cs_index_threads() - (rank & ~31U), 32U));

@@ -194,6 +194,20 @@ static bool is_simple(const Analysis *a, const Function *function, LLVMValueRef 
          post_dominates(vertex, &a->vertices[start]);
 }
 
+/* PoCL recurses without end on a loop with several entries in a kernel that has barriers. */
+static bool has_side_entry(const Function *function) {
+  for (size_t i = 0; i < function->loops.count; i++) {
+    const Loop *loop = function->loops.items[i];
+    for (size_t b = loop->first + 1; b <= loop->last; b++) {
+      const List *previous = &((Block *)function->blocks.items[b])->node.previous;
+      for (size_t p = 0; p < previous->count; p++)
+        if (((Block *)previous->items[p])->position < loop->first)
+          return true;
+    }
+  }
+  return false;
+}
+
 void choose_route(Kernel *kernel) {
   List waits = {0};
   for (size_t i = 0; i < kernel->instructions.count; i++)
@@ -208,7 +222,7 @@ void choose_route(Kernel *kernel) {
   Analysis analysis = {.kernel = kernel};
   find_post_dominators(&analysis, &function->blocks);
   find_divergence(&analysis);
-  bool simple = true;
+  bool simple = !has_side_entry(function);
   for (size_t i = 0; i < waits.count; i++) {
     if (vertex_of(&analysis, LLVMGetInstructionParent(waits.items[i]))->divergent)
       return;

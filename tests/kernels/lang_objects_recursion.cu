@@ -158,7 +158,7 @@ int main() {
     expect("recursion", t, got[t], recurse(t));
     expect("barriers", t, got[T + t], (t + 1) % T + 3 * ((t + 2) % T) + 9 * ((t + 3) % T));
     stir(packed[t], t);
-    expect("packed", t, memcmp(&stirred[t], &packed[t], sizeof(Packed)), 0);
+    expect("packed", t, memcmp((char *)&stirred[t], (char *)&packed[t], sizeof(Packed)), 0);
     expect("clock", t, elapsed[t], 1);
   }
   return verdict();

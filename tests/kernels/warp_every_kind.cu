@@ -94,7 +94,24 @@ __global__ void reconverge(unsigned *out, int trips) {
   out[3 * t] = inside, out[3 * t + 1] = after, out[3 * t + 2] = sum;
 }
 
+#ifdef __CUDASHIM__
+// CUDA leaves the lanes outside the mask undefined, but programs count on their adding nothing.
+__global__ void partial_sum(int *values) {
+  int v = values[threadIdx.x];
+  if (threadIdx.x < 8)
+    for (int distance = 16; distance; distance /= 2)
+      v += __shfl_down_sync(0xff, v, distance);
+  __syncthreads();
+  values[threadIdx.x] = v;
+}
+#endif
+
 int main() {
+#ifdef __CUDASHIM__
+  int *threes = upload(std::vector<int>(32, 3));
+  partial_sum<<<1, 32>>>(threes);
+  expect("partial sum", 0, download(threes, 1)[0], 24);
+#endif
   test<false>(dim3(4, 6, 4), {2, 8, 32});
   test<true>(dim3(4, 6, 4), {4, 16, 32});
   test<false>(dim3(10, 8), {8, 16});

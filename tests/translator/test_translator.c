@@ -52,6 +52,9 @@ START_TEST(only_kernels_that_need_it_are_resumable) {
       {"p[t] = __shfl_xor_sync(~0u, p[t], 1);", "plain or serial"},
       {"int o = *p, s; do s = o, o = atomicCAS(p, s, s * n); while (o != s);", "plain"},
       {"*(double *)p = atomicAdd((double *)p + 1, n);", "plain fp64 atomics64"},
+      {"__syncthreads(); if (t & 1) goto b; a: p[t] += n; if (p[n & 7]-- > 3) goto a;"
+       " b: n = n * 3 + p[t + 128]++; if (n & 4) goto a;",
+       "plain or serial"},
       {"**(int **)p = n;", "plain indirect"},
       {"if (t >= n) return; __syncthreads(); p[t] = 1;", "resumable"},
       {"for (int i = t; i < n; i += 32) { p[i] = 0; __syncthreads(); }", "resumable"},
