@@ -15,18 +15,6 @@
 #define CS_UNTAG_local(p) ((local uchar *)((p) - (1UL << 62)))
 #define CS_UNTAG_private(p) ((private uchar *)((p) - (2UL << 62)))
 
-#define CS_PACKED(type)                                                                            \
-  typedef struct __attribute__((packed, may_alias)) {                                              \
-    type value;                                                                                    \
-  } cs_packed_##type;
-CS_PACKED(ushort)
-CS_PACKED(uint)
-CS_PACKED(ulong)
-CS_PACKED(float)
-#if CS_FP64
-CS_PACKED(double)
-#endif
-
 /* A GPU wants wide accesses. A CPU driver vectorises across threads, and only scalar code. */
 #define CS_WORD(space, type, p, i) (((space cs_##type *)(p))[i])
 #if CS_CPU

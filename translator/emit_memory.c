@@ -77,11 +77,13 @@ static Transfer plan_value(Emitter *e, LLVMTypeRef type, unsigned alignment, boo
     Part part = shape.parts[i];
     if (part.position % 8)
       refuse(e, "a vector of this element type in memory");
-    if (part.kind == PART_FLOAT)
-      text_append(&words, &(Word){c_type(part, 0), part.bits / 8, part.position / 8, NULL},
-                  sizeof(Word));
+    /* A misaligned part is cut into aligned words: NVIDIA's compiler gets packed structs wrong. */
+    uint64_t offset = part.position / 8, low_bits = offset | alignment | 8;
+    unsigned widest = (unsigned)(low_bits & -low_bits), bytes = (part.bits + 7) / 8;
+    if (part.kind == PART_FLOAT && widest >= bytes)
+      text_append(&words, &(Word){c_type(part, 0), bytes, offset, NULL}, sizeof(Word));
     else
-      add_words(&words, part.position / 8, (part.bits + 7) / 8, 8);
+      add_words(&words, offset, bytes, widest);
   }
   return transfer_of(&words, alignment, is_volatile);
 }
@@ -110,8 +112,6 @@ static const char *word_address(const Access *a, const Word *word) {
 
 static const char *place(const Transfer *t, const Access *a, const Word *word, unsigned count) {
   const char *qualifier = t->is_volatile ? "volatile " : "", *address = word_address(a, word);
-  if (!is_aligned(t, word->offset, word->bytes))
-    return format("((%s%s cs_packed_%s *)(%s))->value", qualifier, a->space, word->type, address);
   return format("*(%s%s cs_%s%s *)(%s)", qualifier, a->space, word->type,
                 count > 1 ? format("%u", count) : "", address);
 }

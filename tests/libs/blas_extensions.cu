@@ -233,7 +233,9 @@ static void refusals() {
   EQ(cublasSgemm(handle, N, N, -1, 2, 2, &ONE, a, 2, a, 2, &ONE, a, 2),
      CUBLAS_STATUS_INVALID_VALUE);
   EQ(cublasSgemm(handle, T, N, 2, 2, 4, &ONE, a, 2, a, 4, &ONE, a, 2), CUBLAS_STATUS_INVALID_VALUE);
+#ifdef __CUDASHIM__ // cuBLAS documents this refusal, and does not make it.
   EQ(cublasSgemv(handle, N, 2, 2, &ONE, a, 2, a, 0, &ONE, a, 1), CUBLAS_STATUS_INVALID_VALUE);
+#endif
   EQ(cublasGemmEx(handle, N, N, 2, 2, 2, &ONE, a, CUDA_R_64F, 2, a, CUDA_R_32F, 2, &ONE, a,
                   CUDA_R_32F, 2, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT),
      CUBLAS_STATUS_NOT_SUPPORTED);
