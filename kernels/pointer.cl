@@ -15,6 +15,14 @@
 #define CS_UNTAG_local(p) ((local uchar *)((p) - (1UL << 62)))
 #define CS_UNTAG_private(p) ((private uchar *)((p) - (2UL << 62)))
 
+/* For a kernel that tags a private pointer. Intel's CPU driver rearranges private memory when it
+ * vectorises across work-items, and loses track of an address that has become an integer. */
+#if CS_CPU
+#define CS_UNVECTORISED __attribute__((vec_type_hint(uint4)))
+#else
+#define CS_UNVECTORISED
+#endif
+
 /* A GPU wants wide accesses. A CPU driver vectorises across threads, and only scalar code. */
 #define CS_WORD(space, type, p, i) (((space cs_##type *)(p))[i])
 #if CS_CPU

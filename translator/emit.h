@@ -53,7 +53,7 @@ typedef struct {
   unsigned line;
   unsigned variables, waits;
   uint64_t frame_used;
-  bool uses_dynamic_shared, uses_variables, uses_constants, uses_scratch;
+  bool uses_dynamic_shared, uses_variables, uses_constants, uses_scratch, tags_private;
 } Emitter;
 
 /* emit_values.c */

@@ -216,7 +216,8 @@ static void write_text(const Frame *f, const Text *start) {
   if (is_framed(e->kernel))
     text_print(text, "\n%s CS_ROUTE_%s", set_route,
                e->kernel->route == ROUTE_APART ? "APART" : "TOGETHER");
-  text_print(text, "\n%sCS_KERNEL void %s(\n%s) {\n%s", text_string(&f->types), e->out->entry,
+  text_print(text, "\n%sCS_KERNEL %svoid %s(\n%s) {\n%s", text_string(&f->types),
+             e->tags_private ? "CS_UNVECTORISED " : "", e->out->entry,
              f->signature.size ? f->signature.data : "void", text_string(&e->declarations));
   text_print(text,
              is_framed(e->kernel)

@@ -160,6 +160,7 @@ const char *convert_pointer(Emitter *e, const char *pointer, Spaces from, Spaces
       (is_tagged(to) || !strcmp(space_name(from), space_name(to))))
     return pointer;
   need(e, "pointer");
+  e->tags_private |= from == SPACE_PRIVATE;
   if (!is_tagged(from))
     pointer = format("CS_TAG_%s(%s)", space_name(from), pointer);
   return is_tagged(to) ? pointer : format("CS_UNTAG_%s(%s)", space_name(to), pointer);

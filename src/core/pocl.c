@@ -1,4 +1,4 @@
-/* Two of PoCL's defaults break correct kernels, and neither can be changed through OpenCL. */
+/* Some of PoCL's defaults break correct kernels, and none can be changed through OpenCL. */
 #include "pocl.h"
 
 #include <pthread.h>
@@ -12,10 +12,11 @@ bool cs_is_pocl(const char *platform_name) {
 }
 
 /* PoCL 7 repeats a load after a barrier to avoid keeping its value, although another thread may
- * have changed the memory by then. This runs at load time because setenv is not safe among threads.
- */
-__attribute__((constructor(101))) static void forbid_repeated_loads(void) {
+ * have changed the memory by then. It also adds barriers to the loops of kernels that have none,
+ * and can then crash on them. This runs at load time because setenv is not safe among threads. */
+__attribute__((constructor(101))) static void forbid_unsound_passes(void) {
   setenv("POCL_PREGION_VALUE_REMAT", "0", 0);
+  setenv("POCL_FORCE_PARALLEL_OUTER_LOOP", "0", 0);
 }
 
 /* A worker's stack holds the local arrays of every thread of a block, and CUDA allows each of 1,024
