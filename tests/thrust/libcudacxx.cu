@@ -112,6 +112,7 @@ __global__ void standard(int n, float *out) {
   *out++ = (z * z).imag() + cuda::std::abs(z);
   *out++ = float(cuda::std::numeric_limits<short>::max() + cuda::std::popcount(unsigned(n + 3)));
   *out++ = cuda::std::chrono::system_clock::now() >= start;
+  *out++ = float(cuda::std::identity()(n));
 }
 
 int main() {
@@ -126,7 +127,7 @@ int main() {
   for (int t = 0; t < THREADS; ++t)
     expect("staged copies", t, got[t], (t ^ 33) + 100 * (THREADS + 3 - t) + 10000 * (t + (t ^ 1)));
 
-  const std::vector<float> want = {8, 0.5f, 29, 32770, 1};
+  const std::vector<float> want = {8, 0.5f, 29, 32770, 1, 4};
   float *reals = upload(std::vector<float>(want.size()));
   standard<<<1, 1>>>(4, reals);
   const auto values = download(reals, want.size());
