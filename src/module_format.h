@@ -62,6 +62,7 @@ enum {
   /* With CS_SERIAL_BLOCKS, one work-item runs a whole block: the work-groups have size 1, and the
    * build never has CS_BLOCK_X. */
   CS_KERNEL_SERIAL = 1 << 6,
+  CS_KERNEL_SYSTEM_ATOMICS = 1 << 7, /* has atomics that must exclude the host's */
 };
 
 typedef struct {

@@ -38,6 +38,7 @@ static const Builtin builtins[] = {
     {"llvm.trap", "cs_status_raise(cs_status, CS_LAUNCH_FAILURE)", "status", ENDS, 0},
     {"__cs_bad_call", "cs_status_raise(cs_status, CS_INVALID_PC)", "status", ENDS, 0},
     {"__cs_fault", "cs_status_raise(cs_status, $0)", "status", ENDS, 0},
+    {"__cs_system_atomic", "", NULL, BUILTIN_SYSTEM_ATOMIC, 0},
     {"__cs_exit", "", NULL, BUILTIN_EXITS, 0},
     {"__cs_malloc", "cs_heap_allocate(cs_heap, $0)", "heap",
      BUILTIN_HEAP | BUILTIN_INDIRECT | BUILTIN_VARYING, 0},

@@ -23,6 +23,7 @@ enum {
   BUILTIN_ANCHOR = 1 << 6,    /* uses 32-bit shared addresses */
   BUILTIN_SHARED_SIZE = 1 << 7,
   BUILTIN_CLOCK = 1 << 8,
+  BUILTIN_SYSTEM_ATOMIC = 1 << 9, /* stands beside an atomic of system scope */
 };
 
 typedef struct {

@@ -203,6 +203,7 @@ static void describe(Emitter *e) {
   record->flags |= (kernel->indirect ? CS_KERNEL_INDIRECT : 0) |
                    (kernel->route == ROUTE_APART ? CS_KERNEL_RESUMABLE : 0) |
                    (is_framed(kernel) ? CS_KERNEL_SERIAL : 0) |
+                   (kernel->builtin_flags & BUILTIN_SYSTEM_ATOMIC ? CS_KERNEL_SYSTEM_ATOMICS : 0) |
                    (e->options->flush_denormals ? CS_KERNEL_FLUSH_DENORMALS : 0);
   record->parameters = LLVMCountParams(kernel->ir);
   record->max_threads = launch_bound(kernel->ir, ATTRIBUTE_MAX_THREADS);

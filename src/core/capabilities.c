@@ -120,6 +120,7 @@ static cl_int choose_pointers(cs_device *device, bool force_addresses, bool forc
   can->any_host_address = can->cpu && can->fine_svm && !disabled("mapping");
   can->maps_host = (can->fine_svm || can->nvidia || (can->cpu && !can->checker && !can->svm)) &&
                    !disabled("mapping");
+  can->host_atomics = (can->cpu || (svm & CL_DEVICE_SVM_ATOMICS)) && !disabled("host_atomics");
   if (!can->addresses)
     cs_capabilities_use_handles(can);
   return CL_SUCCESS;

@@ -24,6 +24,7 @@ typedef struct {
   bool raw_arguments;    /* a kernel needs no buffer to reach an address */
   bool maps_host;        /* kernels can reach pinned memory, so managed memory works too */
   bool any_host_address; /* kernels can reach all of the process's memory */
+  bool host_atomics;     /* a kernel's atomics on mapped memory exclude the host's */
   bool kernel_copies;    /* a kernel does a small copy sooner than the copy engine starts */
   bool serial_blocks;    /* a resumable kernel must use no OpenCL barrier */
   bool costly_binaries;  /* asking for a program's binary compiles each of its kernels again */

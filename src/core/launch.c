@@ -1,5 +1,6 @@
 /* A launch: check it, find the memory that its hidden arguments name, set the arguments that have
  * changed since the last launch, and enqueue. */
+#include "coherence.h"
 #include "kernel.h"
 #include "mirror.h"
 #include "registry.h"
@@ -432,6 +433,8 @@ cudaError_t cs_launch_run(cs_stream *stream, const cs_launch *launch) {
   }
   if (reports || spills)
     pthread_mutex_unlock(&stream->launch_lock);
+  if (!error && (kernel->record.flags & CS_KERNEL_SYSTEM_ATOMICS))
+    error = cs_coherence_hold_host(stream, kernel);
   return error;
 }
 

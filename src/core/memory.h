@@ -68,6 +68,9 @@ void cs_memory_unlist(cs_allocation *allocation);
 /* No work may still use it. Takes null. */
 void cs_memory_release(cs_allocation *block);
 
+/* How many allocations of CS_MEMORY_MANAGED are in the table. */
+extern atomic_size_t cs_managed_allocations;
+
 /* The allocation round a pointer, or null. */
 cs_allocation *cs_memory_find(const void *pointer);
 /* The buffer that a pointer lies in or near, allocated or not, or null. */

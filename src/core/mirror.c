@@ -129,6 +129,8 @@ static void reconcile(mirror *pair) {
   }
 }
 
+bool cs_mirrors_exist(void) { return mirror_count > 0; }
+
 void cs_mirrors_reconcile(void) {
   if (!mirror_count)
     return;

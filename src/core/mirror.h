@@ -18,6 +18,7 @@ cudaError_t cs_mirror_reach(cs_device *device, void **pointer);
 /* The same if a twin exists, and else the pointer itself. */
 void *cs_mirror_existing(cs_device *device, const void *pointer);
 
+bool cs_mirrors_exist(void);
 /* Carries changes both ways. Called wherever the host and the device are ordered. */
 void cs_mirrors_reconcile(void);
 void cs_mirrors_remove(const void *host);

@@ -79,7 +79,7 @@ void cs_device_properties(const cs_device *device, cudaDeviceProp *properties) {
       .hostRegisterReadOnlySupported = 1,
       .canUseHostPointerForRegisteredMem = can->any_host_address,
       .pageableMemoryAccess = can->any_host_address,
-      .hostNativeAtomicSupported = can->any_host_address,
+      .hostNativeAtomicSupported = can->any_host_address && can->host_atomics,
       .memoryPoolsSupported = 1,
       .memPitch = INT_MAX,
       .textureAlignment = 256,

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <utlist.h>
 
+atomic_size_t cs_managed_allocations;
+
 static pthread_rwlock_t lock = PTHREAD_RWLOCK_INITIALIZER;
 static cs_ranges allocations, buffers;
 static cs_allocation *adopted;
@@ -11,6 +13,8 @@ static cs_allocation *adopted;
 cudaError_t cs_memory_list(cs_allocation *allocation) {
   pthread_rwlock_wrlock(&lock);
   allocation->listed = cs_ranges_add(&allocations, &allocation->range);
+  if (allocation->listed && allocation->kind == CS_MEMORY_MANAGED)
+    cs_managed_allocations++;
   pthread_rwlock_unlock(&lock);
   return allocation->listed ? cudaSuccess : cudaErrorMemoryAllocation;
 }
@@ -19,6 +23,8 @@ static void unlist(cs_allocation *allocation) {
   cs_ranges_remove(&allocations, &allocation->range);
   if (!allocation->buffer)
     DL_DELETE(adopted, allocation);
+  if (allocation->kind == CS_MEMORY_MANAGED)
+    cs_managed_allocations--;
   allocation->listed = false;
 }
 

@@ -3,6 +3,8 @@ runtime/two_devices_ENV := POCL_DEVICES="pthread pthread" CUDASHIM_DEVICE=Portab
 
 # Without SVM, a CPU takes the route of a discrete GPU: plain buffers, staging and copy kernels.
 TEST_ENV_discrete := CUDASHIM_DISABLE=svm
+TEST_ENV_across_a_bus := CUDASHIM_DISABLE=host_atomics EXPECT_WAITING_LAUNCHES=1
+runtime_RUNS += system_atomics@across_a_bus
 runtime_RUNS += $(addsuffix @portable,memory hand_port two_devices managed_list mapped_host) \
   $(addsuffix @discrete,graphs host_copy_memset) hand_port@oclgrind
 

@@ -37,6 +37,12 @@ START_TEST(only_kernels_that_need_a_missing_feature_are_refused) {
 }
 END_TEST
 
+START_TEST(a_launch_that_waits_gives_up_on_a_kernel_that_waits_for_the_host) {
+  ck_assert_str_eq(act("dialogue", NULL).err, "");
+  ck_assert_contains(act("dialogue", "CUDASHIM_DISABLE=host_atomics").err, "updates are lost");
+}
+END_TEST
+
 /* The first run finds empty caches, so the driver has to compile while the process is ending. */
 START_TEST(static_constructors_and_destructors_may_launch) {
   const char *const *env = LIST("ACT_IN_STATICS=1", "ACT_LATE=1", "CUDASHIM_CACHE_SIZE=100",
@@ -58,6 +64,7 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, an_assert_lasts_until_a_reset);
   tcase_add_test(tests, limits_size_the_heap_and_the_output);
   tcase_add_test(tests, only_kernels_that_need_a_missing_feature_are_refused);
+  tcase_add_test(tests, a_launch_that_waits_gives_up_on_a_kernel_that_waits_for_the_host);
   tcase_add_test(tests, static_constructors_and_destructors_may_launch);
   tcase_add_test(tests, libraries_come_and_go);
 }

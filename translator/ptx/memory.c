@@ -185,13 +185,15 @@ static LLVMValueRef add_narrow(ptx_state *s, LLVMValueRef pointer, LLVMValueRef 
 }
 
 static void atomic(ptx_state *s) {
-  enum { ACQUIRE = 1, RELEASE = 2 };
+  enum { ACQUIRE = 1, RELEASE = 2, SYSTEM_SCOPE = 4 };
   int address = s->variant, scope = take_scope(s);
   int order = ptx_choose(s, "relaxed acquire release acq_rel");
   bool swaps = s->type.class == PTX_BITS && ptx_take(s, "cas");
   ptx_require_operands(s, address + 2 + swaps + take_hints(s));
   LLVMValueRef pointer = ptx_address(s, address, take_space(s));
   LLVMValueRef operand = ptx_read(s, address + 1, s->type), old;
+  if (scope == SYSTEM_SCOPE)
+    ptx_call(s, "__cs_system_atomic", NULL, NULL);
   if (order > 0 && order & RELEASE)
     fence_in(s, scope);
   if (swaps)

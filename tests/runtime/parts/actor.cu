@@ -14,6 +14,12 @@ __global__ void halve(double *p) { *p = *p / 2 + 0.1; }
 __global__ void widen(unsigned long long *p) { atomicAdd(p, 1); }
 __global__ void grab(size_t size, bool *got) { *got = malloc(size) != nullptr; }
 
+__global__ void answer(volatile int *word) {
+  while (!*word)
+    continue;
+  atomicAdd_system((int *)word, 1);
+}
+
 // This one is destroyed after the driver's own static objects. As CUDA may, the runtime may refuse.
 static struct Early {
   ~Early() {
@@ -100,6 +106,16 @@ static void features() {
   say<<<1, 1>>>(7);
 }
 
+static void dialogue() {
+  int *word;
+  CK(cudaMallocManaged(&word, sizeof *word));
+  *word = 0;
+  answer<<<1, 1>>>(word);
+  __atomic_store_n(word, 1, __ATOMIC_RELEASE);
+  CK(cudaDeviceSynchronize());
+  EQ(*word, 2);
+}
+
 // The library shares this process's runtime, and starts afresh each time it is loaded.
 static void plug_in(const char *path) {
   int *value = upload(std::vector<int>(1));
@@ -125,6 +141,8 @@ int main(int count, char **arguments) {
     limits();
   else if (scene == "features")
     features();
+  else if (scene == "dialogue")
+    dialogue();
   else if (scene == "plug-in")
     plug_in(arguments[2]);
   else
