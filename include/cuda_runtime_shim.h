@@ -22,6 +22,7 @@
 #include <cudashim/runtime/pools.h>
 #include <cudashim/runtime/programs.h>
 #include <cudashim/runtime/streams.h>
+#include <cudashim/runtime/tagged_nodes.h>
 #include <cudashim/runtime/textures.h>
 
 #endif

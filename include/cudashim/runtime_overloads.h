@@ -347,6 +347,13 @@ static inline cudaError_t cudaMemAdvise(const void *pointer, size_t size, cudaMe
   return ::cudaMemAdvise_v2(pointer, size, advice, location);
 }
 
+static inline cudaError_t cudaGraphAddNode(cudaGraphNode_t *node, cudaGraph_t graph,
+                                           const cudaGraphNode_t *dependencies,
+                                           const cudaGraphEdgeData *edges, size_t count,
+                                           cudaGraphNodeParams *parameters) {
+  return ::cudaGraphAddNode_v2(node, graph, dependencies, edges, count, parameters);
+}
+
 static inline cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t *from,
                                                    const cudaGraphNode_t *to,
                                                    const cudaGraphEdgeData *, size_t count) {

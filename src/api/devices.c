@@ -231,16 +231,19 @@ cudaError_t cudaDeviceGetP2PAttribute(int *value, cudaDeviceP2PAttr attribute, i
   return CS_RESULT(error);
 }
 
-static cudaError_t give_version(int *version) {
+static cudaError_t give_version(int *version, int value) {
   if (!version)
     return cudaErrorInvalidValue;
-  *version = CUDART_VERSION;
+  *version = value;
   return cudaSuccess;
 }
 
-cudaError_t cudaDriverGetVersion(int *version) { return CS_RESULT(give_version(version)); }
+/* Programs ask for 12.8 before they use a conditional node with ELSE or SWITCH. */
+cudaError_t cudaDriverGetVersion(int *version) { return CS_RESULT(give_version(version, 12080)); }
 
-cudaError_t cudaRuntimeGetVersion(int *version) { return CS_RESULT(give_version(version)); }
+cudaError_t cudaRuntimeGetVersion(int *version) {
+  return CS_RESULT(give_version(version, CUDART_VERSION));
+}
 
 cudaError_t cudaProfilerStart(void) {
   cs_trace_pause(false);

@@ -1,69 +1,6 @@
-/* Capturing graphs, examining and linking their nodes, and launching them. */
+/* Making graphs, and examining and linking their nodes. */
 #include "api.h"
-#include "src/core/capture.h"
 #include "src/core/graph.h"
-
-#include <stdio.h>
-
-cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode) {
-  cs_stream *found;
-  cudaError_t error = (unsigned)mode > cudaStreamCaptureModeRelaxed ? cudaErrorInvalidValue
-                                                                    : cs_stream_get(stream, &found);
-  return CS_RESULT(error ? error : cs_capture_begin(found, mode));
-}
-
-cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph) {
-  if (graph)
-    *graph = NULL;
-  cs_stream *found;
-  cudaError_t error = cs_stream_get(stream, &found);
-  return CS_RESULT(error ? error : cs_capture_end(found, graph));
-}
-
-cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus *status) {
-  return cudaStreamGetCaptureInfo(stream, status, NULL, NULL, NULL, NULL);
-}
-
-cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatus *status,
-                                     unsigned long long *id, cudaGraph_t *graph,
-                                     const cudaGraphNode_t **dependencies, size_t *count) {
-  cs_stream *found;
-  cs_capture_info info;
-  cudaError_t error = status ? cs_stream_get(stream, &found) : cudaErrorInvalidValue;
-  if (!error)
-    error = cs_capture_describe(found, &info);
-  if (error)
-    return CS_RESULT(error);
-  *status = info.status;
-  if (id)
-    *id = info.id;
-  if (graph)
-    *graph = info.graph;
-  if (dependencies)
-    *dependencies = found->capture_tips;
-  if (count)
-    *count = found->capture_tip_count;
-  return CS_RESULT(cudaSuccess);
-}
-
-cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t *dependencies,
-                                                size_t count, unsigned flags) {
-  cs_stream *found;
-  cudaError_t error = flags > cudaStreamSetCaptureDependencies ? cudaErrorInvalidValue
-                                                               : cs_stream_get(stream, &found);
-  return CS_RESULT(error ? error
-                         : cs_capture_depend(found, dependencies, count,
-                                             flags == cudaStreamSetCaptureDependencies));
-}
-
-cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode *mode) {
-  if (!mode || (unsigned)*mode > cudaStreamCaptureModeRelaxed)
-    return CS_RESULT(cudaErrorInvalidValue);
-  cudaStreamCaptureMode old = cs_capture_mode;
-  cs_capture_mode = *mode;
-  *mode = old;
-  return CS_RESULT(cudaSuccess);
-}
 
 cudaError_t cudaGraphCreate(cudaGraph_t *graph, unsigned flags) {
   cudaError_t error = graph && !flags ? cs_graph_create(graph) : cudaErrorInvalidValue;
@@ -74,7 +11,7 @@ cudaError_t cudaGraphCreate(cudaGraph_t *graph, unsigned flags) {
 
 cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
   cudaError_t error = cs_graph_check(graph);
-  if (!error && graph->owned)
+  if (!error && (graph->owned || graph->capturing))
     error = cs_refuse(cudaErrorInvalidValue, "the graph belongs to a node or a capture");
   if (!error)
     cs_graph_destroy(graph);
@@ -221,93 +158,4 @@ cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node) {
   if (!error)
     cs_graph_remove(node);
   return CS_RESULT(error);
-}
-
-static void print_dot(FILE *out, const cs_graph *graph) {
-  static const char *const types[cudaGraphNodeTypeCount] = {
-      "kernel", "copy",   "fill",
-      "host",   "graph",  "empty",
-      "wait",   "record", [cudaGraphNodeTypeMemAlloc] = "allocate",
-      "free"};
-  for (size_t i = 0; i < graph->count; i++) {
-    const cs_node *node = graph->nodes[i];
-    const cs_operation *operation = &node->operation;
-    fprintf(out, "  n%llu [label=\"", (unsigned long long)node->id);
-    for (const char *at = operation->type == cudaGraphNodeTypeKernel
-                              ? operation->launch.kernel->display
-                              : types[operation->type];
-         *at; at++)
-      fprintf(out, "%s%c", *at == '"' || *at == '\\' ? "\\" : "", *at);
-    fputs("\"];\n", out);
-    for (size_t d = 0; d < node->dependency_count; d++)
-      fprintf(out, "  n%llu -> n%llu;\n", (unsigned long long)node->dependencies[d]->id,
-              (unsigned long long)node->id);
-    if (operation->type == cudaGraphNodeTypeGraph) {
-      fprintf(out, "  subgraph cluster_n%llu {\n", (unsigned long long)node->id);
-      print_dot(out, operation->child);
-      fputs("  }\n", out);
-    }
-  }
-}
-
-cudaError_t cudaGraphDebugDotPrint(cudaGraph_t graph, const char *path, unsigned flags) {
-  (void)flags;
-  if (!path || cs_graph_check(graph))
-    return CS_RESULT(cudaErrorInvalidValue);
-  FILE *out = fopen(path, "we");
-  if (!out)
-    return CS_RESULT(cudaErrorOperatingSystem);
-  fputs("digraph dot {\n", out);
-  print_dot(out, graph);
-  fputs("}\n", out);
-  bool failed = ferror(out);
-  return CS_RESULT(fclose(out) != 0 || failed ? cudaErrorOperatingSystem : cudaSuccess);
-}
-
-cudaError_t cudaGraphInstantiate(cudaGraphExec_t *exec, cudaGraph_t graph,
-                                 unsigned long long flags) {
-  if (flags & cudaGraphInstantiateFlagDeviceLaunch)
-    return CS_UNSUPPORTED("a kernel cannot launch a graph");
-  const unsigned long long known =
-      cudaGraphInstantiateFlagAutoFreeOnLaunch | cudaGraphInstantiateFlagUseNodePriority;
-  cudaError_t error = exec && !(flags & ~known) ? cs_graph_check(graph) : cudaErrorInvalidValue;
-  return CS_RESULT(error ? error : cs_executable_create(graph, flags, exec));
-}
-
-cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *exec, cudaGraph_t graph,
-                                          unsigned long long flags) {
-  return cudaGraphInstantiate(exec, graph, flags);
-}
-
-cudaError_t cudaGraphExecDestroy(cudaGraphExec_t exec) {
-  cudaError_t error = cs_executable_check(exec);
-  if (!error)
-    cs_executable_destroy(exec);
-  return CS_RESULT(error);
-}
-
-cudaError_t cudaGraphExecGetFlags(cudaGraphExec_t exec, unsigned long long *flags) {
-  cudaError_t error = flags ? cs_executable_check(exec) : cudaErrorInvalidValue;
-  if (!error)
-    *flags = exec->flags;
-  return CS_RESULT(error);
-}
-
-/* Instantiation has built the kernels, and there is nothing else to prepare. */
-cudaError_t cudaGraphUpload(cudaGraphExec_t exec, cudaStream_t stream) {
-  cs_stream *found;
-  cudaError_t error = cs_executable_check(exec);
-  return CS_RESULT(error ? error : cs_stream_get(stream, &found));
-}
-
-cudaError_t cudaGraphLaunch(cudaGraphExec_t exec, cudaStream_t stream) {
-  cudaError_t error = cs_executable_check(exec);
-  return CS_RESULT(error ? error : cs_executable_launch(exec, stream));
-}
-
-cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGraph_t graph,
-                                cudaGraphExecUpdateResultInfo *info) {
-  if (!info || cs_executable_check(exec) || cs_graph_check(graph))
-    return CS_RESULT(cudaErrorInvalidValue);
-  return CS_RESULT(cs_executable_update(exec, graph, info));
 }

@@ -83,6 +83,9 @@ CS_PER_THREAD_TWIN(cudaStreamGetAttribute, (cudaStream_t stream, cudaLaunchAttri
     cudaLaunchAttributeValue *value), (stream, attribute, value))
 CS_PER_THREAD_TWIN(cudaStreamBeginCapture, (cudaStream_t stream, cudaStreamCaptureMode mode),
     (stream, mode))
+CS_PER_THREAD_TWIN(cudaStreamBeginCaptureToGraph, (cudaStream_t stream, cudaGraph_t graph,
+    const cudaGraphNode_t *dependencies, const cudaGraphEdgeData *edges, size_t count,
+    cudaStreamCaptureMode mode), (stream, graph, dependencies, edges, count, mode))
 CS_PER_THREAD_TWIN(cudaStreamEndCapture, (cudaStream_t stream, cudaGraph_t *graph), (stream,
     graph))
 CS_PER_THREAD_TWIN(cudaStreamIsCapturing, (cudaStream_t stream, cudaStreamCaptureStatus *status),

@@ -15,6 +15,7 @@ typedef struct cs_capture {
   cudaStreamCaptureMode mode;
   pthread_t thread;
   bool spoiled;
+  bool borrowed; /* the graph was there before, and outlives a failure */
   struct cs_capture *next;
 } cs_capture;
 
@@ -73,7 +74,18 @@ static void leave(cs_stream *stream) {
   stream->capture = NULL;
 }
 
-cudaError_t cs_capture_begin(cs_stream *stream, cudaStreamCaptureMode mode) {
+static cudaError_t take_graph(cs_capture *capture, const cs_capture_target *target) {
+  if (!target)
+    return cs_graph_create(&capture->graph);
+  if (target->graph->capturing)
+    return cs_refuse(cudaErrorIllegalState, "the graph is being captured already");
+  capture->graph = target->graph;
+  capture->borrowed = true;
+  return add_tips(capture->origin, true, target->dependencies, target->count);
+}
+
+cudaError_t cs_capture_begin(cs_stream *stream, cudaStreamCaptureMode mode,
+                             const cs_capture_target *target) {
   static unsigned long long last_id;
   if (stream == stream->device->legacy)
     return cs_refuse(cudaErrorStreamCaptureUnsupported, "the legacy stream cannot be captured");
@@ -83,7 +95,7 @@ cudaError_t cs_capture_begin(cs_stream *stream, cudaStreamCaptureMode mode) {
   pthread_mutex_lock(&lock);
   *capture =
       (cs_capture){.id = ++last_id, .origin = stream, .mode = mode, .thread = pthread_self()};
-  cudaError_t error = stream->capture ? cudaErrorIllegalState : cs_graph_create(&capture->graph);
+  cudaError_t error = stream->capture ? cudaErrorIllegalState : take_graph(capture, target);
   if (error) {
     free(capture);
     return unlock(error);
@@ -123,9 +135,10 @@ static cudaError_t check_joined(const cs_capture *capture) {
   return error;
 }
 
-/* Returns its graph. */
+/* Returns its graph, if it made one. */
 static cs_graph *close_capture(cs_capture *capture) {
-  cs_graph *graph = capture->graph;
+  cs_graph *graph = capture->borrowed ? NULL : capture->graph;
+  capture->graph->capturing = false;
   for (cs_stream *stream = capture->origin->device->streams; stream; stream = stream->next)
     if (stream->capture == capture)
       leave(stream);
@@ -148,13 +161,14 @@ cudaError_t cs_capture_end(cs_stream *stream, cs_graph **result) {
     error = cudaErrorStreamCaptureWrongThread;
   if (!error)
     error = check_joined(capture);
-  cs_graph *graph = close_capture(capture);
+  cs_graph *graph = capture->graph, *made = close_capture(capture);
   pthread_mutex_unlock(&lock);
-  graph->owned = graph->capturing = false;
-  if (error || !result)
-    cs_graph_destroy(graph);
-  else
+  if (made)
+    made->owned = false;
+  if (!error && result)
     *result = graph;
+  else if (made)
+    cs_graph_destroy(made);
   return error;
 }
 

@@ -9,7 +9,16 @@ extern atomic_int cs_open_captures;
 /* The calling thread's answer to cs_capture_forbid_unsafe. */
 extern _Thread_local cudaStreamCaptureMode cs_capture_mode;
 
-cudaError_t cs_capture_begin(cs_stream *stream, cudaStreamCaptureMode mode);
+/* A graph that exists already, and the nodes in it that the first captured work depends on. */
+typedef struct {
+  cs_graph *graph;
+  const cudaGraphNode_t *dependencies;
+  size_t count;
+} cs_capture_target;
+
+/* With a null target, the capture makes a new graph. */
+cudaError_t cs_capture_begin(cs_stream *stream, cudaStreamCaptureMode mode,
+                             const cs_capture_target *target);
 cudaError_t cs_capture_end(cs_stream *stream, cs_graph **result);
 /* For a stream that is being destroyed. */
 void cs_capture_abandon(cs_stream *stream);

@@ -19,8 +19,8 @@ static cudaError_t build_kernels(const cs_graph *graph, cs_device *device) {
     const cs_operation *operation = &graph->nodes[i]->operation;
     if (operation->type == cudaGraphNodeTypeKernel)
       error = cs_launch_prepare(&operation->launch, device);
-    else if (operation->type == cudaGraphNodeTypeGraph)
-      error = build_kernels(operation->child, device);
+    for (unsigned g = 0; !error && cs_inner_graph(graph->nodes[i], g); g++)
+      error = build_kernels(cs_inner_graph(graph->nodes[i], g), device);
   }
   return error;
 }
@@ -92,12 +92,27 @@ static cudaGraphExecUpdateResultInfo compare(const cs_graph *old, const cs_graph
                                                after->dependencies[d]};
     if (!info.result && before->operation.type != after->operation.type)
       info.result = cudaGraphExecUpdateErrorNodeTypeChanged;
-    if (!info.result && after->operation.type == cudaGraphNodeTypeGraph)
-      info = compare(before->operation.child, after->operation.child);
+    if (!info.result && after->operation.type == cudaGraphNodeTypeConditional &&
+        (before->operation.conditional.type != after->operation.conditional.type ||
+         before->operation.conditional.count != after->operation.conditional.count))
+      info.result = cudaGraphExecUpdateErrorParametersChanged;
+    for (unsigned g = 0; !info.result && cs_inner_graph(after, g); g++)
+      info = compare(cs_inner_graph(before, g), cs_inner_graph(after, g));
     if (info.result && !info.errorNode)
       info.errorNode = after;
   }
   return info;
+}
+
+/* The program goes on naming nodes by the graph that it first instantiated. */
+static void inherit(cs_graph *updated, const cs_graph *old) {
+  for (size_t i = 0; i < old->count; i++) {
+    cs_node *node = updated->nodes[i];
+    node->origin = old->nodes[i]->origin;
+    node->disabled = old->nodes[i]->disabled;
+    for (unsigned g = 0; cs_inner_graph(node, g); g++)
+      inherit(cs_inner_graph(node, g), cs_inner_graph(old->nodes[i], g));
+  }
 }
 
 cudaError_t cs_executable_update(cs_executable *executable, const cs_graph *graph,
@@ -111,11 +126,7 @@ cudaError_t cs_executable_update(cs_executable *executable, const cs_graph *grap
     info->result = cudaGraphExecUpdateError;
     return error;
   }
-  /* The program goes on naming nodes by the graph that it first instantiated. */
-  for (size_t i = 0; i < old->count; i++) {
-    updated->nodes[i]->origin = old->nodes[i]->origin;
-    updated->nodes[i]->disabled = old->nodes[i]->disabled;
-  }
+  inherit(updated, old);
   executable->graph = updated;
   cs_graph_destroy(old);
   return cudaSuccess;

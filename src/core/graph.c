@@ -1,6 +1,8 @@
 /* Building graphs. A node lists what it depends on; what depends on it is found by search. */
 #include "graph.h"
 
+#include "conditional.h"
+
 #include <stdlib.h>
 
 enum { LIVE_GRAPH = 0x47525048, LIVE_NODE = 0x4e4f4445 };
@@ -48,10 +50,18 @@ static void destroy_node(cs_node *node) {
 void cs_graph_destroy(cs_graph *graph) {
   for (size_t i = 0; i < graph->count; i++)
     destroy_node(graph->nodes[i]);
+  cs_conditions_destroy(graph->conditions);
   explicit_bzero(&graph->magic, sizeof graph->magic);
   free(graph->nodes);
   free(graph->order);
   free(graph);
+}
+
+cs_graph *cs_inner_graph(const cs_node *node, unsigned index) {
+  const cs_operation *operation = &node->operation;
+  if (operation->type == cudaGraphNodeTypeConditional)
+    return index < operation->conditional.count ? operation->conditional.bodies[index] : NULL;
+  return operation->type == cudaGraphNodeTypeGraph && !index ? operation->child : NULL;
 }
 
 cudaError_t cs_graph_add(cs_graph *graph, cs_node *const *dependencies, size_t count,
@@ -83,6 +93,8 @@ cudaError_t cs_graph_add(cs_graph *graph, cs_node *const *dependencies, size_t c
   }
   for (size_t i = 0; i < count; i++)
     list[i] = dependencies[i];
+  for (unsigned i = 0; cs_inner_graph(node, i); i++)
+    cs_inner_graph(node, i)->parent = graph;
   *result = graph->nodes[graph->count++] = node;
   return cudaSuccess;
 }
@@ -92,6 +104,7 @@ cudaError_t cs_graph_clone(const cs_graph *graph, cs_graph **result) {
   cudaError_t error = cs_graph_create(&clone);
   if (error)
     return error;
+  error = cs_conditions_copy(graph->conditions, &clone->conditions);
   for (size_t i = 0; i < graph->count && !error; i++) {
     const cs_node *original = graph->nodes[i];
     cs_node *node;
@@ -120,6 +133,16 @@ cs_node *cs_graph_find_clone(const cs_graph *clone, const cs_node *original) {
     if (node->origin == original->id)
       return node;
   }
+  for (size_t i = 0; i < clone->count; i++) {
+    const cs_operation *operation = &clone->nodes[i]->operation;
+    if (operation->type != cudaGraphNodeTypeConditional)
+      continue;
+    for (unsigned body = 0; body < operation->conditional.count; body++) {
+      cs_node *node = cs_graph_find_clone(operation->conditional.bodies[body], original);
+      if (node)
+        return node;
+    }
+  }
   return NULL;
 }
 
@@ -143,8 +166,10 @@ cudaError_t cs_node_replace(cs_node *node, const cs_operation *operation) {
   cudaError_t error = cs_operation_keep(&kept, operation);
   if (error)
     return error;
-  if (kept.type == cudaGraphNodeTypeGraph)
+  if (kept.type == cudaGraphNodeTypeGraph) {
+    kept.child->parent = node->graph;
     error = cs_graph_sort(kept.child);
+  }
   cs_operation_drop(error ? &kept : &node->operation);
   if (!error)
     node->operation = kept;
@@ -217,8 +242,8 @@ cudaError_t cs_graph_sort(cs_graph *graph) {
     cs_node *node = graph->nodes[i];
     if (!place(node, visits, graph->order, &placed))
       error = cs_refuse(cudaErrorInvalidValue, "the graph has a cycle");
-    else if (node->operation.type == cudaGraphNodeTypeGraph)
-      error = cs_graph_sort(node->operation.child);
+    for (unsigned g = 0; !error && cs_inner_graph(node, g); g++)
+      error = cs_graph_sort(cs_inner_graph(node, g));
   }
   free(visits);
   return error;
@@ -226,7 +251,7 @@ cudaError_t cs_graph_sort(cs_graph *graph) {
 
 /* One queue runs the nodes one after another, which keeps every edge and needs no events. */
 cudaError_t cs_graph_run(const cs_graph *graph, cs_stream *stream) {
-  cudaError_t error = cudaSuccess;
+  cudaError_t error = cs_conditions_reset(graph->conditions, stream);
   for (size_t i = 0; i < graph->count && !error; i++)
     if (!graph->order[i]->disabled)
       error = cs_operation_run(stream, &graph->order[i]->operation, CS_DEFERRED);

@@ -20,6 +20,8 @@ struct CUgraph_st {
   uint32_t magic;
   bool owned; /* by a node, a capture or an executable graph, so the program cannot destroy it */
   bool capturing;
+  cs_graph *parent; /* of the node that holds this graph */
+  struct cs_condition *conditions;
   cs_node **nodes;
   size_t count, capacity;
   cs_node **order; /* once it is instantiated */
@@ -39,7 +41,9 @@ cudaError_t cs_nodes_check(const cs_graph *graph, cs_node *const *nodes, size_t 
 cudaError_t cs_graph_create(cs_graph **graph);
 cudaError_t cs_graph_clone(const cs_graph *graph, cs_graph **result);
 void cs_graph_destroy(cs_graph *graph);
-/* The node of a clone that came from `original`, or null. */
+/* A node's child graph, or its conditional bodies, by index. Null after the last. */
+cs_graph *cs_inner_graph(const cs_node *node, unsigned index);
+/* The node of a clone, or of a conditional body in it, that came from `original`, or null. */
 cs_node *cs_graph_find_clone(const cs_graph *clone, const cs_node *original);
 
 cudaError_t cs_graph_add(cs_graph *graph, cs_node *const *dependencies, size_t count,

@@ -2,6 +2,7 @@
 #include "operation.h"
 
 #include "capture.h"
+#include "conditional.h"
 #include "graph.h"
 #include "pool.h"
 #include "trace.h"
@@ -73,6 +74,8 @@ cudaError_t cs_operation_run(cs_stream *stream, const cs_operation *operation, c
                           sizeof(host_call));
   case cudaGraphNodeTypeGraph:
     return cs_graph_run(operation->child, stream);
+  case cudaGraphNodeTypeConditional:
+    return cs_conditional_run(&operation->conditional, stream);
   case cudaGraphNodeTypeEventRecord:
     error = cs_event_check(operation->event);
     return error ? error : cs_event_record(operation->event, stream);
@@ -169,6 +172,8 @@ cudaError_t cs_operation_keep(cs_operation *kept, const cs_operation *operation)
     return keep_arguments(&kept->launch);
   if (operation->type == cudaGraphNodeTypeGraph)
     return cs_graph_clone(operation->child, &kept->child);
+  if (operation->type == cudaGraphNodeTypeConditional)
+    return cs_conditional_keep(&kept->conditional);
   if (holds_memory(operation))
     kept->memory->holds++;
   return cudaSuccess;
@@ -180,6 +185,8 @@ void cs_operation_drop(cs_operation *kept) {
     cs_kernel_release(kept->launch.kernel);
   } else if (kept->type == cudaGraphNodeTypeGraph) {
     cs_graph_destroy(kept->child);
+  } else if (kept->type == cudaGraphNodeTypeConditional) {
+    cs_conditional_drop(&kept->conditional);
   } else if (holds_memory(kept)) {
     cs_graph_memory_release(kept->memory);
   }

@@ -20,6 +20,13 @@ typedef struct cs_graph_memory {
 } cs_graph_memory;
 
 typedef struct {
+  cs_graph_memory *word; /* holds the condition */
+  cudaGraphConditionalNodeType type;
+  unsigned count;
+  cs_graph **bodies;
+} cs_conditional;
+
+typedef struct {
   cudaGraphNodeType type;
   union {
     cs_launch launch;
@@ -33,6 +40,7 @@ typedef struct {
     };
     cudaHostNodeParams host;
     cs_graph *child;
+    cs_conditional conditional;
     cs_event *event;
     cs_graph_memory *memory;
   };
@@ -43,7 +51,7 @@ cudaError_t cs_submit(cudaStream_t handle, const cs_operation *operation, cs_tim
 cudaError_t cs_operation_run(cs_stream *stream, const cs_operation *operation, cs_timing timing);
 cudaError_t cs_operation_check(const cs_operation *operation, const cs_device *device);
 
-/* A copy that owns its arguments and its child graph. */
+/* A copy that owns its arguments and its graphs. */
 cudaError_t cs_operation_keep(cs_operation *kept, const cs_operation *operation);
 void cs_operation_drop(cs_operation *kept);
 

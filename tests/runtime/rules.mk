@@ -5,7 +5,7 @@ runtime/two_devices_ENV := POCL_DEVICES="pthread pthread" CUDASHIM_DEVICE=Portab
 TEST_ENV_discrete := CUDASHIM_DISABLE=svm
 TEST_ENV_across_a_bus := CUDASHIM_DISABLE=host_atomics EXPECT_WAITING_LAUNCHES=1
 runtime_RUNS += system_atomics@across_a_bus
-runtime_RUNS += $(addsuffix @portable,memory hand_port two_devices managed_list mapped_host) \
+runtime_RUNS += $(addsuffix @portable,memory graph_conditions hand_port two_devices managed_list mapped_host) \
   $(addsuffix @discrete,graphs host_copy_memset) hand_port@oclgrind
 
 RUNTIME_TESTS := $(TESTS)/runtime
@@ -43,7 +43,8 @@ runtime/test_reliability_ENV = \
   ADDRESS_SANITIZER=$(shell $(SANITIZER_CC) -print-file-name=libasan.so) \
   THREAD_SANITIZER=$(shell $(SANITIZER_CC) -print-file-name=libtsan.so)
 runtime/test_reliability_NEEDS := $(addprefix $(RUNTIME_TESTS)/,address/$(RUNTIME_SONAME) \
-  thread/$(RUNTIME_SONAME) faults fuzz-loader fuzz-records stress memory graphs hand_port)
+  thread/$(RUNTIME_SONAME) faults fuzz-loader fuzz-records stress memory graphs hand_port \
+  graph_conditions)
 
 $(RUNTIME_TESTS)/test_records: $(call objects,src/core/records.c)
 

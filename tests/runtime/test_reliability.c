@@ -28,7 +28,7 @@ START_TEST(no_data_races) { run_sanitized("stress", "thread", "THREAD_SANITIZER"
 END_TEST
 
 START_TEST(no_memory_errors) {
-  static const char *const names[] = {"stress", "memory", "graphs", "hand_port"};
+  static const char *const names[] = {"stress", "memory", "graphs", "hand_port", "graph_conditions"};
   run_sanitized(names[_i], "address", "ADDRESS_SANITIZER", modes[_i % 3]);
 }
 END_TEST
@@ -63,7 +63,7 @@ END_TEST
 void add_tests(TCase *tests) {
   tcase_add_test(tests, sanitized_library_is_loaded);
   tcase_add_loop_test(tests, no_data_races, 0, 3);
-  tcase_add_loop_test(tests, no_memory_errors, 0, 4);
+  tcase_add_loop_test(tests, no_memory_errors, 0, 5);
   tcase_add_loop_test(tests, each_call_may_fail, 0, 3);
   tcase_add_loop_test(tests, parsers_survive_fuzzing, 0, 2);
 }

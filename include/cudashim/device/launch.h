@@ -1,11 +1,16 @@
-/* The device's side of the runtime. Launching from a kernel is not supported, but CUB and Thrust
- * name these in code that is never called. None is defined, so a kernel that does reach one is
- * refused when it is compiled. */
+/* The device's side of the runtime. */
 #ifndef CUDASHIM_DEVICE_LAUNCH_H
 #define CUDASHIM_DEVICE_LAUNCH_H
 
 #include <cuda_runtime_shim.h>
 
+/* A handle is the address of the word that holds the condition. */
+__CUDASHIM_DEVICE void cudaGraphSetConditional(cudaGraphConditionalHandle handle, unsigned value) {
+  *(unsigned *)handle = value;
+}
+
+/* Launching from a kernel is not supported, but CUB and Thrust name these in code that is never
+ * called. None is defined, so a kernel that does reach one is refused when it is compiled. */
 extern "C" {
 __device__ void *cudaGetParameterBuffer(size_t alignment, size_t size);
 __device__ cudaError_t cudaLaunchDevice(void *kernel, void *parameters, dim3 grid, dim3 block,

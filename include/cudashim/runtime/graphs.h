@@ -98,6 +98,11 @@ typedef struct cudaGraphEdgeData {
 
 __CUDASHIM_API cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode)
     __CUDASHIM_STREAMED(cudaStreamBeginCapture);
+__CUDASHIM_API cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph,
+                                                         const cudaGraphNode_t *dependencies,
+                                                         const cudaGraphEdgeData *edges,
+                                                         size_t count, cudaStreamCaptureMode mode)
+    __CUDASHIM_STREAMED(cudaStreamBeginCaptureToGraph);
 __CUDASHIM_API cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph)
     __CUDASHIM_STREAMED(cudaStreamEndCapture);
 __CUDASHIM_API cudaError_t cudaStreamIsCapturing(cudaStream_t stream,
