@@ -11,6 +11,9 @@
 #ifndef CS_EXACT_DIVIDE
 #define CS_EXACT_DIVIDE 0
 #endif
+#ifndef CS_NULL_BUFFERS
+#define CS_NULL_BUFFERS 0
+#endif
 #ifndef CS_HANDLES
 #define CS_HANDLES 0
 #endif

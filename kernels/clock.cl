@@ -15,4 +15,15 @@ CS_FUNCTION ulong cs_clock_read(ulong *ticks) {
   return *ticks;
 }
 
+/* PTX's %globaltimer, which is the same on every multiprocessor. */
+CS_FUNCTION ulong cs_clock_timer(ulong *ticks) {
+#if CS_PTX
+  ulong nanoseconds;
+  __asm__ volatile("mov.u64 %0, %%globaltimer;" : "=l"(nanoseconds) : : "memory");
+  return nanoseconds;
+#else
+  return cs_clock_read(ticks);
+#endif
+}
+
 #endif

@@ -24,19 +24,15 @@ CS_MATH double cs_erf_excess(double q) {
 }
 #endif
 
-/* Each quotient is refined, so a rough reciprocal serves. */
-#define CS_ERF_RECIPROCALf(x) (CS_PTX ? native_recip(x) : 1 / (x))
-#define CS_ERF_RECIPROCAL(x) (1 / (x))
-
 /* `k` goes with the polynomial; e^(-x^2) is 0 beyond `far`. */
 #define CS_ERF_FUNCTIONS(T, f, k, far, root_half)                                                  \
   /* erfcx(x), for x >= 0. */                                                                      \
   CS_MATH T cs_erf_scaled##f(T x) {                                                                \
-    T limited = x > 0x1p60f ? 0x1p60f : x, r = CS_ERF_RECIPROCAL##f(limited + k),                  \
+    T limited = x > 0x1p60f ? 0x1p60f : x, r = CS_ROUGH_RECIPROCAL##f(limited + k),                  \
       q = (limited - k) * r;                                                                       \
     q = fma(fma(q, -limited, fma(q + 1, (T) - k, limited)), r, q);                                 \
     T excess = cs_erf_excess##f(q);                                                                \
-    r = 0.5f * CS_ERF_RECIPROCAL##f(limited + 0.5f);                                               \
+    r = 0.5f * CS_ROUGH_RECIPROCAL##f(limited + 0.5f);                                               \
     T y = fma(excess, r, r);                                                                       \
     return fma((excess - y) + fma(y + y, -limited, (T)1), r, y);                                   \
   }                                                                                                \
@@ -56,8 +52,6 @@ CS_MATH double cs_erf_excess(double q) {
     return x > 0 ? 1 - tail : tail;                                                                \
   }                                                                                                \
   CS_MATH T cs_erf_erfc##f(T x) {                                                                  \
-    if (CS_PTX)                                                                                    \
-      return erfc(x);                                                                              \
     T tail = cs_erf_scaled##f(fabs(x)) * cs_erf_gauss##f(x, -1, 0);                                \
     return x < 0 ? 2 - tail : tail;                                                                \
   }

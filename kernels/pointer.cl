@@ -23,6 +23,15 @@
 #define CS_UNVECTORISED
 #endif
 
+#define CS_STEP(space, type, p, count) ((space uchar *)((space type *)(p) + (count)))
+
+/* A pointer argument of a kernel that has no `restrict` to lose. */
+#if CS_NULL_BUFFERS
+#define CS_WHOLE(buffer, offset) ((global uchar *)(offset))
+#else
+#define CS_WHOLE(buffer, offset) (buffer + offset)
+#endif
+
 /* A GPU wants wide accesses. A CPU driver vectorises across threads, and only scalar code. */
 #define CS_WORD(space, type, p, i) (((space cs_##type *)(p))[i])
 #if CS_CPU

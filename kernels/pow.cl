@@ -1,19 +1,15 @@
-/* Powers. */
+/* Powers. NVIDIA's built-in for floats is past CUDA's bound, so ours serves there too. */
 #ifndef CUDASHIM_POW_CL
 #define CUDASHIM_POW_CL
 
 #include <cudashim/exp.cl>
 #include <cudashim/log.cl>
 
-#if CS_PTX
-#define CS_POW(T, f)                                                                               \
-  CS_MATH T cs_pow_pow##f(T x, T y) { return pow(x, y); }
-#else
 /* x^y for a finite, positive x. The exponential multiplies the logarithm's error by up to 100, so
  * that is carried as a value and its rest. */
 CS_MATH float cs_pow_positivef(float x, float y) {
   cs_log_partsf p = cs_log_splitf(x);
-  float reciprocal = 1 / (2 + p.f), s = p.f * reciprocal, z = s * s;
+  float reciprocal = CS_ROUGH_RECIPROCALf(2 + p.f), s = p.f * reciprocal, z = s * s;
   float s_rest = fma(-s, p.f, fma(-2.0f, s, p.f)) * reciprocal;
   float cube = z * s, cube_rest = fma(fma(s, s, -z), s, fma(z, s, -cube));
   float tail = fma(cube, CS_POLY4(z, 0.6666666f, 0.4000085f, 0.28510144f, 0.2402908f),
@@ -30,7 +26,7 @@ CS_MATH float cs_pow_positivef(float x, float y) {
   return cs_exp_splitf(limited, limited == product ? small : 0, 0);
 }
 
-#if CS_FP64
+#if CS_FP64 && !CS_PTX
 /* The same, where the error grows by up to 750, so the cube's term is also kept in two parts. */
 CS_MATH double cs_pow_positive(double x, double y) {
   cs_log_parts p = cs_log_split(x);
@@ -68,10 +64,11 @@ CS_MATH double cs_pow_positive(double x, double y) {
     result = (x < 0 && size != INFINITY && !whole) || x != x || y != y ? NAN : result;             \
     return x == 1 || y == 0 ? 1 : result;                                                          \
   }
-#endif
 
 CS_POW(float, f)
-#if CS_FP64
+#if CS_FP64 && CS_PTX
+CS_MATH double cs_pow_pow(double x, double y) { return pow(x, y); }
+#elif CS_FP64
 CS_POW(double, )
 #endif
 

@@ -1,6 +1,6 @@
 /* What the math helpers share.
  *
- * NVIDIA's OpenCL built-ins are CUDA's own functions, so with CS_PTX a helper is the built-in.
+ * Most of NVIDIA's OpenCL built-ins are CUDA's own, so with CS_PTX a helper is the built-in.
  * Elsewhere OpenCL allows several times CUDA's error, and a CPU driver cannot vectorise a loop of
  * work-items round a call, so the common functions are written out without loops or calls. Their
  * polynomials are least-squares fits at Chebyshev nodes, weighted by the effect on the result. */
@@ -30,6 +30,17 @@
 /* Adding one of these rounds to an integer, which is then in the sum's low bits. */
 #define CS_ROUNDERF 0x1.8p23f
 #define CS_ROUNDER 0x1.8p52
+
+/* Within an ulp or so, for a quotient that is then refined. `x` and the result must be normal. */
+#if CS_PTX
+CS_MATH float CS_ROUGH_RECIPROCALf(float x) {
+  __asm__("rcp.approx.ftz.f32 %0, %0;" : "+f"(x));
+  return x;
+}
+#else
+#define CS_ROUGH_RECIPROCALf(x) (1 / (x))
+#endif
+#define CS_ROUGH_RECIPROCAL(x) (1 / (x))
 
 /* PoCL's built-ins are macros, so a name is pasted at once and never passed on. */
 #define CS_BUILT_IN(topic, name, T, f)                                                             \

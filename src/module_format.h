@@ -14,6 +14,7 @@
  *   CS_SERIAL_BLOCKS=1 see CS_KERNEL_SERIAL
  *   CS_EXACT_DIVIDE=1  the build has -cl-fp32-correctly-rounded-divide-sqrt
  *   CS_HANDLES=1       device pointers are handles, not addresses
+ *   CS_NULL_BUFFERS=1  the buffer of every CS_ARG_POINTER is null, and its offset is the address
  *   CS_BUFFERS=n       how many buffers CS_ARG_BUFFERS binds: 8, 16, 32, 64 or 96
  *   CS_BLOCK_X, _Y, _Z the only block shape that this build will be launched with
  *   CS_STACK_BYTES=n   cudaLimitStackSize, for a kernel with CS_KERNEL_STACK

@@ -24,6 +24,9 @@ static const char *integer_expression(Emitter *e, LLVMValueRef value, unsigned p
   const char *a = operand(e, LLVMGetOperand(value, 0), part), *b = operand(e, right, part);
   unsigned bits = shape_of_value(e, value).parts[part].bits, word = bits <= 32 ? 32 : 64;
   LLVMOpcode opcode = operation->opcode;
+  /* LLVM writes a sum with no carries as an `or`, in which a driver sees no step of a loop. */
+  if (opcode == LLVMOr && bits == word && LLVMIsAInstruction(value) && LLVMGetIsDisjoint(value))
+    return format("%s + %s", as_signed(e, a, bits), as_signed(e, b, bits));
   if (!operation->helper)
     return format("%s %s %s", a, operation->symbol, b);
   bool shifts = opcode == LLVMShl || opcode == LLVMLShr || opcode == LLVMAShr;
@@ -144,28 +147,39 @@ const char *compare_expression(Emitter *e, LLVMValueRef value, unsigned part) {
 
 typedef struct {
   Emitter *e;
-  Text terms;
-} Offset;
+  Spaces spaces;
+  const char *sum;
+} Address;
+
+/* A step is taken in the widest type that divides it. Drivers fold steps of the same type into one,
+ * and would then add an argument's offset again at every access. */
+static void add_step(Address *address, const char *count, uint64_t stride) {
+  static const char *const types[] = {[2] = "ushort", [4] = "uint", [8] = "ulong"};
+  uint64_t unit = is_tagged(address->spaces) ? 1 : (stride | 8) & -(stride | 8);
+  if (stride != unit)
+    count = format("%s * %" PRIu64, count, stride / unit);
+  address->sum = unit == 1 ? format("%s + %s", address->sum, count)
+                           : format("CS_STEP(%s, %s, %s, %s)", space_name(address->spaces),
+                                    types[unit], address->sum, count);
+}
 
 static void add_index(void *context, LLVMValueRef index, uint64_t stride) {
-  Offset *offset = context;
-  Emitter *e = offset->e;
+  Address *address = context;
+  Emitter *e = address->e;
   unsigned bits = shape_of_value(e, index).parts[0].bits;
   const char *text = operand(e, index, 0);
   text = bits > 64 ? format("%s.x", text) : as_signed(e, text, bits);
-  text_print(&offset->terms, " + (long)%s", text);
-  if (stride != 1)
-    text_print(&offset->terms, " * %" PRIu64, stride);
+  add_step(address, bits == 64 ? text : format("(long)%s", text), stride);
 }
 
 const char *address_expression(Emitter *e, LLVMValueRef gep) {
   if (shape_of_value(e, gep).count != 1)
     refuse(e, "a vector of addresses");
-  Offset offset = {.e = e};
-  int64_t fixed = element_offset(e->kernel->layout, gep, add_index, &offset);
-  if (fixed)
-    text_print(&offset.terms, fixed > 0 ? " + %" PRIu64 "L" : " + (long)%" PRIu64 "UL",
-               (uint64_t)fixed);
-  return format("%s%s", operand_in(e, LLVMGetOperand(gep, 0), 0, spaces_of(e->kernel, gep)),
-                text_string(&offset.terms));
+  Spaces spaces = spaces_of(e->kernel, gep);
+  Address address = {e, spaces, operand_in(e, LLVMGetOperand(gep, 0), 0, spaces)};
+  int64_t fixed = element_offset(e->kernel->layout, gep, add_index, &address);
+  if (!fixed)
+    return address.sum;
+  return format(fixed > 0 ? "%s + %" PRIu64 "L" : "%s + (long)%" PRIu64 "UL", address.sum,
+                (uint64_t)fixed);
 }

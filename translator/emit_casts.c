@@ -43,7 +43,7 @@ const char *cast_expression(Emitter *e, LLVMValueRef value, unsigned part) {
   LLVMOpcode opcode = opcode_of(value);
   switch (opcode) {
   case LLVMZExt: /* A driver can follow a signed index through a loop, but not an unsigned one. */
-    return resize(e, text, from.bits, to.bits, from.bits == 32 && LLVMGetNNeg(value));
+    return resize(e, text, from.bits, to.bits, from.bits == 32 && LLVMGetNNeg(value) && !builtin_of(source));
   case LLVMTrunc:
   case LLVMSExt:
     return resize(e, text, from.bits, to.bits, opcode == LLVMSExt);

@@ -13,6 +13,7 @@ enum { LONGEST_ENTRY = 48 };
 typedef struct {
   Emitter *e;
   Text types, signature, setup;
+  bool has_restrict;
 } Frame;
 
 static const char *entry_name(LLVMValueRef kernel) {
@@ -47,6 +48,8 @@ static const char *add_pair(Frame *f, cs_module_argument argument, const char *n
                             const char *qualifier) {
   add_argument(f, argument,
                format("global uchar *%s%s_buffer, long %s_offset", qualifier, name, name));
+  if (argument.kind == CS_ARG_POINTER && !f->e->kernel->indirect && !f->has_restrict)
+    return format("CS_WHOLE(%s_buffer, %s_offset)", name, name);
   bool handle = f->e->kernel->indirect &&
                 (argument.kind == CS_ARG_POINTER || argument.kind == CS_ARG_VARIABLES);
   return format(handle ? "CS_ARGUMENT(%s_buffer, %s_offset)" : "%s_buffer + %s_offset", name, name);
@@ -106,6 +109,8 @@ static void add_value(Frame *f, unsigned position, const char *name) {
 
 static void add_parameters(Frame *f) {
   Emitter *e = f->e;
+  for (unsigned i = 0; i < LLVMCountParams(e->kernel->ir); i++)
+    f->has_restrict |= is_restricted(e->kernel->ir, i);
   for (unsigned i = 0; i < LLVMCountParams(e->kernel->ir); i++) {
     cs_module_argument argument = e->kernel->parameters[i];
     const char *name = format("p%u", i);

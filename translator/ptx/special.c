@@ -41,6 +41,10 @@ static LLVMValueRef clock_from(ptx_state *s, int first_bit) {
   return ptx_op_number(s, LLVMLShr, ptx_call(s, "__cs_clock", ptx_int(s, 64), NULL), first_bit);
 }
 
+static LLVMValueRef timer_from(ptx_state *s, int first_bit) {
+  return ptx_op_number(s, LLVMLShr, ptx_call(s, "__cs_timer", ptx_int(s, 64), NULL), first_bit);
+}
+
 static LLVMValueRef dynamic_shared(ptx_state *s, int unused) {
   (void)unused;
   return ptx_call_pure(s, "__cs_dynamic_shared_bytes", ptx_int(s, 32), NULL);
@@ -64,9 +68,9 @@ const ptx_special ptx_specials[] = {
     {"%clock", clock_from, 0, false},
     {"%clock_hi", clock_from, 32, false},
     {"%clock64", clock_from, 0, false},
-    {"%globaltimer", clock_from, 0, false},
-    {"%globaltimer_lo", clock_from, 0, false},
-    {"%globaltimer_hi", clock_from, 32, false},
+    {"%globaltimer", timer_from, 0, false},
+    {"%globaltimer_lo", timer_from, 0, false},
+    {"%globaltimer_hi", timer_from, 32, false},
     {"%dynamic_smem_size", dynamic_shared, 0, false},
     {0},
 };

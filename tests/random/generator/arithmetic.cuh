@@ -53,6 +53,7 @@ template <class T> BOTH T rotate(T a, T b) {
 }
 template <class T> BOTH T least(T a, T b) { return a < b ? a : b; }
 template <class T> BOTH T magnitude(T a) { return a < 0 ? sub(T(0), a) : a; }
+#ifdef __clang__
 template <class T> BOTH int ones(T a) { return __builtin_popcountg(bits(a)); }
 template <class T> BOTH int zeros(T a) {
   return __builtin_clzg(bits(a), __builtin_ctzg(~bits(a), 1));
@@ -69,6 +70,39 @@ template <class T> BOTH T overflows(T a, T b) {
   Checked product;
   return __builtin_mul_overflow(Checked(a), Checked(b), &product) ? ~product : product;
 }
+#else
+// nvcc has none of those built-ins in device code.
+template <class T> BOTH int ones(T a) {
+  int count = 0;
+  for (auto rest = bits(a); rest; rest &= rest - 1)
+    ++count;
+  return count;
+}
+template <class T> BOTH int zeros(T a) {
+  int count = a ? bitsOf<Wrapping<T>> : 0;
+  for (auto rest = bits(a); rest; rest >>= 1)
+    --count;
+  return count;
+}
+template <class T> BOTH u64 swapped(T a) {
+  const unsigned width = sizeof(T) > 4 ? 8 : 1, end = sizeof(T) > 4 ? 64 : 16;
+  u64 result = 0;
+  for (unsigned at = 0; at < end; at += width)
+    result = result << width | (u64(a) >> at & ((1u << width) - 1));
+  return result;
+}
+template <class T> BOTH T saturated(T a, T b) {
+  const T sum = add(a, b);
+  return (b < 0 ? sum > a : sum < a) ? T(-1) : sum;
+}
+template <class T> BOTH T overflows(T a, T b) {
+  using Checked = std::conditional_t<sizeof(T) == 16, i64, T>;
+  using Wide = std::conditional_t<isSigned<Checked>, i128, u128>;
+  const Wide whole = Wide(Checked(a)) * Checked(b);
+  const Checked product = Checked(whole);
+  return whole != product ? ~product : product;
+}
+#endif
 
 BOTH float root(float a) { return __builtin_sqrtf(__builtin_fabsf(a)); }
 BOTH double root(double a) { return __builtin_sqrt(__builtin_fabs(a)); }

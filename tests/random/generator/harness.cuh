@@ -5,6 +5,8 @@
 #include "../../support/check.cuh"
 #include "meeting.cuh"
 
+#include <string>
+
 // A block ends within its third warp.
 constexpr unsigned WIDTH = 24, HEIGHT = 3, THREADS = WIDTH * HEIGHT, BLOCKS = 2;
 
@@ -139,9 +141,12 @@ template <class Kernel> void compare(u64 seed) {
       runThread<Kernel>(u32(seed), block, t, shared, want.data(), table.data());
     });
   }
+  std::string wrong;
   for (size_t i = 0; i < want.size(); ++i)
     if (got[i].result != want[i].result)
-      return fail("seed %llu: thread %zu differs", static_cast<unsigned long long>(seed), i);
+      wrong += " " + std::to_string(i);
+  if (!wrong.empty())
+    fail("seed %llu: these threads differ:%s", static_cast<unsigned long long>(seed), wrong.c_str());
 }
 
 #endif
