@@ -61,9 +61,9 @@ END_TEST
 
 START_TEST(pkg_config_and_uninstall) {
   const char *tree = install_and_move();
-  const char *script = "cc \"$0\" $(pkg-config --cflags --libs cudashim) -Wl,-rpath,\"$1/lib\"";
+  const char *script = "cc \"$0\" $(pkg-config --cflags --libs cudashim)";
   expect_success(run_command(
-      (command){.argv = LIST("sh", "-c", script, in_repository("samples/device_query.c"), tree),
+      (command){.argv = LIST("sh", "-c", script, in_repository("samples/device_query.c")),
                 .env = LIST(format("PKG_CONFIG_PATH=%s/lib/pkgconfig", tree))}));
   expect_our_runtime("./a.out", tree);
 
@@ -115,6 +115,11 @@ START_TEST(a_clone_installs) {
   expect_success(RUN("make", "-C", "clone", "-j2", "CFLAGS=", "runtime", "LLVM_CONFIG=false"));
   expect_success(
       RUN("make", "-C", "clone", "-j2", "CFLAGS=", "install", format("PREFIX=%s", tree)));
+  ck_assert_contains(RUN("make", "-C", "clone", "CFLAGS=", "install", "PREFIX=../clone/").err,
+                     "is the source or build folder");
+  ck_assert_contains(RUN("make", "-C", "clone", "CFLAGS=", "install", "PREFIX=/dev/null").err,
+                     "cannot write to /dev/null");
+  ck_assert_str_eq(expect_success(RUN("git", "-C", "clone", "status", "--short")).out, "");
   expect_success(RUN("rm", "-rf", "clone"));
   expect_sample_to_run(tree);
 }
