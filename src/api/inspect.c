@@ -1,6 +1,20 @@
-/* What tools ask the library. */
+/* What programs and tools ask about the library itself. */
 #include "api.h"
 #include "src/core/cache.h"
+
+static cudaError_t give_version(int *version, int value) {
+  if (!version)
+    return cudaErrorInvalidValue;
+  *version = value;
+  return cudaSuccess;
+}
+
+/* Programs ask for 12.8 before they use a conditional node with ELSE or SWITCH. */
+cudaError_t cudaDriverGetVersion(int *version) { return CS_RESULT(give_version(version, 12080)); }
+
+cudaError_t cudaRuntimeGetVersion(int *version) {
+  return CS_RESULT(give_version(version, CUDART_VERSION));
+}
 
 const char *cudashimGetVersion(void) { return CUDASHIM_VERSION; }
 
