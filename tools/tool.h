@@ -2,9 +2,9 @@
 #ifndef TOOLS_TOOL_H
 #define TOOLS_TOOL_H
 
+#include "common/files.h"
 #include "common/layout.h"
 #include "common/process.h"
-#include "common/text.h"
 
 enum { EXIT_USAGE = 2 };
 

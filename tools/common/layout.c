@@ -1,7 +1,7 @@
 /* The program is bin/NAME in its tree. Links to it, such as the toolkit's nvcc, do not matter. */
 #include "layout.h"
 
-#include "text.h"
+#include "files.h"
 
 #include <errno.h>
 #include <limits.h>

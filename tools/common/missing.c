@@ -2,8 +2,8 @@
  * being found. A stand-in opens with a mark that tells it from the real thing. */
 #include "missing.h"
 
+#include "files.h"
 #include "layout.h"
-#include "text.h"
 
 #include <stdio.h>
 #include <string.h>

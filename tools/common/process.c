@@ -2,6 +2,8 @@
  * and the clean-up runs from exit(), outside the handler. */
 #include "process.h"
 
+#include "files.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>

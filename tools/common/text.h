@@ -1,4 +1,4 @@
-/* Strings, lists of strings and whole files, for the short-lived command-line programs.
+/* Strings and lists of strings, for the short-lived command-line programs.
  *
  * Everything here is allocated from one pool that lasts until the program ends, and a failure
  * ends the program with a message. */
@@ -44,26 +44,5 @@ const char *join(list items, const char *separator);
 
 /* As a POSIX shell would need it. For showing only: no shell is ever run. */
 const char *quoted(const char *word);
-
-const char *base_name(const char *path);
-const char *folder_of(const char *path);
-/* With its dot, or "". */
-const char *extension(const char *path);
-const char *without_extension(const char *path);
-
-bool exists(const char *path);
-bool is_folder(const char *path);
-bool same_file(const char *a, const char *b);
-
-/* A NUL follows the bytes. */
-typedef struct {
-  char *bytes;
-  size_t size;
-} contents;
-
-contents read_whole(const char *path, size_t limit);
-/* Without a byte-order mark, and as UTF-8 if the mark was UTF-16's. */
-contents read_text(const char *path, size_t limit);
-void write_whole(const char *path, const void *bytes, size_t size);
 
 #endif

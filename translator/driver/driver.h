@@ -5,9 +5,9 @@
 #ifndef TRANSLATOR_DRIVER_DRIVER_H
 #define TRANSLATOR_DRIVER_DRIVER_H
 
+#include "tools/common/files.h"
 #include "tools/common/layout.h"
 #include "tools/common/process.h"
-#include "tools/common/text.h"
 
 #include <cuda_runtime_shim.h>
 #include <stdint.h>
