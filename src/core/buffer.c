@@ -85,7 +85,8 @@ static cudaError_t back_with_mapping(cs_buffer *buffer) {
 
 static cudaError_t back_with_device_memory(cs_buffer *buffer) {
   cs_device *device = buffer->device;
-  if (device->can.addresses && !device->can.nvidia && !device->can.checker)
+  /* Room to round the address up. */
+  if (device->can.addresses && !device->can.checker)
     buffer->size += CS_ALIGNMENT;
   cudaError_t error = create_mem(buffer, 0, NULL);
   if (error)

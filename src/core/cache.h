@@ -4,8 +4,6 @@
 
 #include "device.h"
 
-bool cs_cache_usable(const cs_device *device);
-
 /* The key of something made from this source and these options on this device, for the caller to
  * free. Null if there is no cache. `what` tells apart things made from one source. */
 char *cs_cache_key(const cs_device *device, const char *what, const char *options,

@@ -26,10 +26,8 @@ static void read_identity(const cs_device *device, cudaDeviceProp *properties) {
         device->index};
     memcpy(&properties->uuid, made_up, sizeof made_up);
   }
-  cl_device_pci_bus_info_khr pci = {.pci_bus = device->index};
-  if (clGetDeviceInfo(device->id, CL_DEVICE_PCI_BUS_INFO_KHR, sizeof pci, &pci, NULL) !=
-          CL_SUCCESS &&
-      device->can.nvidia)
+  cl_device_pci_bus_info_khr pci;
+  if (clGetDeviceInfo(device->id, CL_DEVICE_PCI_BUS_INFO_KHR, sizeof pci, &pci, NULL) != CL_SUCCESS)
     pci = (cl_device_pci_bus_info_khr){.pci_domain = number(device, PCI_DOMAIN_ID_NV, 0),
                                        .pci_bus = number(device, PCI_BUS_ID_NV, device->index),
                                        .pci_device = number(device, PCI_SLOT_ID_NV, 0) >> 3};
@@ -61,8 +59,7 @@ void cs_device_properties(const cs_device *device, cudaDeviceProp *properties) {
       .memoryBusWidth = can->cpu ? 128 : 4096,
       .l2CacheSize = clamped(number(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, 0)),
       .ECCEnabled = clamped(number(device, CL_DEVICE_ERROR_CORRECTION_SUPPORT, 0)),
-      .kernelExecTimeoutEnabled =
-          can->nvidia && number(device, CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV, 0),
+      .kernelExecTimeoutEnabled = number(device, CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV, 0) != 0,
       .singleToDoublePrecisionPerfRatio = 2,
       .integrated = can->unified,
       .deviceOverlap = 1,
