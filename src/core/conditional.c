@@ -22,7 +22,7 @@ cudaError_t cs_condition_create(cs_graph *graph, cs_device *device, unsigned ini
     return error;
   }
   condition->word->allocation->internal = true;
-  error = cs_service_write(condition->word->allocation, 0, &initial, sizeof initial);
+  error = cs_service_zero(condition->word->allocation);
   if (error) {
     cs_conditions_destroy(condition);
     return error;
@@ -54,9 +54,12 @@ void cs_conditions_destroy(cs_condition *list) {
 
 static cudaExtent one_word(void) { return (cudaExtent){sizeof(unsigned), 1, 1}; }
 
-cudaError_t cs_conditions_reset(const cs_condition *list, cs_stream *stream) {
+cudaError_t cs_conditions_reset(const cs_graph *graph, cs_stream *stream) {
   cudaError_t error = cudaSuccess;
-  for (; list && !error; list = list->next)
+  for (size_t i = 0; i < graph->count; i++)
+    for (unsigned g = 0; !error && cs_inner_graph(graph->nodes[i], g); g++)
+      error = cs_conditions_reset(cs_inner_graph(graph->nodes[i], g), stream);
+  for (const cs_condition *list = graph->conditions; list && !error; list = list->next)
     if (list->resets) {
       cs_fill fill = {{.start = address_of(list->word)}, one_word(), list->initial};
       error = cs_fill_run(stream, &fill, CS_DEFERRED);
@@ -143,7 +146,7 @@ cudaError_t cs_conditional_run(const cs_conditional *node, cs_stream *stream) {
     unsigned chosen = node->type == cudaGraphCondTypeSwitch ? value : !value;
     if (error || chosen >= node->count)
       return error;
-    error = cs_graph_run(node->bodies[chosen], stream);
+    error = cs_graph_run_nodes(node->bodies[chosen], stream);
   } while (!error && node->type == cudaGraphCondTypeWhile);
   return error;
 }

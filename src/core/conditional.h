@@ -8,7 +8,7 @@
 typedef struct cs_condition {
   cs_graph_memory *word;
   unsigned initial;
-  bool resets; /* to `initial`, at each launch */
+  bool resets; /* to `initial`, at each launch. Otherwise it starts as 0 and is kept */
   bool taken;  /* by a node */
   struct cs_condition *next;
 } cs_condition;
@@ -18,7 +18,8 @@ cudaError_t cs_condition_create(cs_graph *graph, cs_device *device, unsigned ini
 /* For a graph's list of conditions. A copy shares the words. */
 cudaError_t cs_conditions_copy(const cs_condition *list, cs_condition **result);
 void cs_conditions_destroy(cs_condition *list);
-cudaError_t cs_conditions_reset(const cs_condition *list, cs_stream *stream);
+/* As in CUDA, those of bodies too are reset once for a launch, not each time that the body runs. */
+cudaError_t cs_conditions_reset(const cs_graph *graph, cs_stream *stream);
 
 /* Adds a node with empty bodies, and points `parameters` at them. */
 cudaError_t cs_conditional_add(cs_graph *graph, cudaGraphNode_t const *dependencies, size_t count,

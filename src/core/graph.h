@@ -58,6 +58,8 @@ bool cs_node_unlink(const cs_node *from, cs_node *to);
 /* Orders a graph and its children. cudaErrorInvalidValue if there is a cycle. */
 cudaError_t cs_graph_sort(cs_graph *graph);
 cudaError_t cs_graph_run(const cs_graph *graph, cs_stream *stream);
+/* The same, leaving its conditions as they are. */
+cudaError_t cs_graph_run_nodes(const cs_graph *graph, cs_stream *stream);
 
 cudaError_t cs_executable_check(const cs_executable *executable);
 cudaError_t cs_executable_create(const cs_graph *graph, unsigned long long flags,

@@ -127,6 +127,26 @@ static void nestedLoops() {
   CK(cudaGraphDestroy(other));
 }
 
+// A default is given once for each launch, even to a body's handle, and only if the flag asks.
+static void defaults() {
+  cudaGraph_t graph = newGraph();
+  Handle outer = newHandle(graph, 1, cudaGraphCondAssignDefault);
+  cudaGraph_t body =
+      *append(graph, conditional(outer, cudaGraphCondTypeWhile, 1)).conditional.phGraph_out;
+  Handle inner = newHandle(body, 1, cudaGraphCondAssignDefault);
+  append(*append(body, conditional(inner, cudaGraphCondTypeWhile, 1)).conditional.phGraph_out,
+         repeat, inner, counts + 2, 5);
+  append(body, repeat, outer, counts + 1, 3);
+  Handle unflagged = newHandle(graph, 1);
+  append(*append(graph, conditional(unflagged, cudaGraphCondTypeIf, 1)).conditional.phGraph_out,
+         add, counts + 1, 100);
+  cudaGraphExec_t executable = instantiate(graph);
+  for (int round = 0; round < 2; round++)
+    launch("defaults", executable, round, 3, 5);
+  CK(cudaGraphExecDestroy(executable));
+  CK(cudaGraphDestroy(graph));
+}
+
 static void taggedNodes() {
   cudaGraph_t graph = newGraph(), child = newGraph();
   cudaGraphNodeParams allocate = {}, fill = {}, copy = {}, call = {}, nested = {}, release = {};
@@ -192,6 +212,7 @@ int main() {
   branches("if and else", cudaGraphCondTypeIf, 2, {20, 10, 10});
   branches("switch", cudaGraphCondTypeSwitch, 3, {10, 20, 40, 0});
   nestedLoops();
+  defaults();
   taggedNodes();
   refusals();
   CK(cudaFree(counts));
