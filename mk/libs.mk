@@ -4,12 +4,14 @@
 has_header = $(shell $(CC) $(CPPFLAGS) -DVKFFT_BACKEND=3 -M -include $(1) -x c /dev/null \
   >/dev/null 2>&1 && echo yes)
 LIB_PARTS := rand $(if $(call has_header,clblast_c.h),blas) $(if $(call has_header,vkFFT.h),fft)
+# cuBLASLt and cuSOLVER are in the cuBLAS library.
+BLAS_ALIASES := $(BUILD)/lib/libcudashim_blasLt.so $(BUILD)/lib/libcudashim_solver.so
 OPTIONAL_LIBRARIES := $(LIB_PARTS:%=$(BUILD)/lib/libcudashim_%.so) \
-  $(if $(filter blas,$(LIB_PARTS)),$(BUILD)/lib/libcudashim_blasLt.so)
+  $(if $(filter blas,$(LIB_PARTS)),$(BLAS_ALIASES))
 
 # Each library's OpenCL C, in the order in which it is joined.
 TEXT_rand := include/cudashim/random/engines.h src/libs/rand/lanes.h src/libs/rand/fill.cl
-TEXT_blas := $(addprefix src/libs/blas/,view.h elements.cl kernels.cl reduce.cl)
+TEXT_blas := $(addprefix src/libs/blas/,view.h elements.cl kernels.cl reduce.cl team.cl factor.cl)
 TEXT_fft := src/libs/fft/layout.h src/libs/fft/rearrange.cl
 LINK_blas := -lclblast
 LINK_fft := -lOpenCL
@@ -17,7 +19,7 @@ LINK_fft := -lOpenCL
 .PHONY: libs
 all: libs
 libs: $(OPTIONAL_LIBRARIES)
-	$(if $(filter blas,$(LIB_PARTS)),,@echo 'cuBLAS is left out: it needs the package libclblast-dev')
+	$(if $(filter blas,$(LIB_PARTS)),,@echo 'cuBLAS and cuSOLVER are left out: they need the package libclblast-dev')
 	$(if $(filter fft,$(LIB_PARTS)),,@echo 'cuFFT is left out: it needs the package libvkfft-dev')
 
 $(BUILD)/obj/src/libs/%.o: private PART_CPPFLAGS := -fvisibility=hidden
@@ -42,7 +44,8 @@ $(BUILD)/lib/libcudashim_$(1).so: $(BUILD)/lib/libcudashim_$(1).so.0
 endef
 $(foreach library,$(LIB_PARTS),$(eval $(call library_rules,$(library))))
 
-$(BUILD)/lib/libcudashim_blasLt.so: $(BUILD)/lib/libcudashim_blas.so.0
+$(BUILD)/lib/libcudashim_blas.so.0: $(call objects,$(wildcard src/libs/solver/*.c))
+$(BLAS_ALIASES): $(BUILD)/lib/libcudashim_blas.so.0
 	ln -sf $(<F) $@
 
 samples/cublas_solve_FLAGS := -lcublas

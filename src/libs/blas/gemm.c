@@ -1,6 +1,6 @@
 /* The matrix products whose types are arguments. Half, bfloat16 and 8-bit operands are widened, so
  * they are computed at least as precisely as asked. */
-#include "task.h"
+#include "batch.h"
 
 #include "../common/support.h"
 
@@ -59,6 +59,11 @@ static cublasStatus_t gemm(cublasStatus_t (*multiply)(cs_task), cublasHandle_t h
   return count == 0 ? cs_check(&task) : multiply(task);
 }
 
+static cublasStatus_t multiply_each(cs_task task) {
+  task.a = cs_pointed(task.a), task.b = cs_pointed(task.b), task.c = cs_pointed(task.c);
+  return cs_in_runs(task, cs_multiply);
+}
+
 cublasStatus_t cublasGemmStridedBatchedEx(
     cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n, int k,
     const void *alpha, const void *A, cudaDataType aType, int lda, long long strideA, const void *B,
@@ -78,7 +83,7 @@ cublasStatus_t cublasGemmBatchedEx(cublasHandle_t handle, cublasOperation_t tran
                                    const void *beta, void *const C[], cudaDataType cType, int ldc,
                                    int count, int compute, cublasGemmAlgo_t algorithm) {
   (void)algorithm;
-  return gemm(cs_multiply_each, handle, compute, alpha, cs_operand(A, aType, transa, m, k, lda),
+  return gemm(multiply_each, handle, compute, alpha, cs_operand(A, aType, transa, m, k, lda),
               cs_operand(B, bType, transb, k, n, ldb), beta, cs_dense(C, cType, m, n, ldc), count);
 }
 

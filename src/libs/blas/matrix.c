@@ -109,6 +109,8 @@ cs_matrix cs_op(cs_matrix a, cublasOperation_t operation) {
   return t;
 }
 
+cs_matrix cs_conjugated(cs_matrix a) { return cs_op(cs_op(a, CUBLAS_OP_C), CUBLAS_OP_T); }
+
 cs_matrix cs_triangle(cs_matrix a, cublasFillMode_t fill) {
   if (fill == CUBLAS_FILL_MODE_UPPER)
     a.view.below = 0;

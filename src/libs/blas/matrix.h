@@ -38,6 +38,7 @@ cs_matrix cs_sided(const void *data, cudaDataType type, cublasSideMode_t side,
                    cublasFillMode_t fill, int m, int n, int ld);
 
 cs_matrix cs_op(cs_matrix a, cublasOperation_t operation);
+cs_matrix cs_conjugated(cs_matrix a);
 cs_matrix cs_triangle(cs_matrix a, cublasFillMode_t fill);
 cs_matrix cs_diagonal(cs_matrix a, cublasDiagType_t diagonal);
 cs_matrix cs_symmetric(cs_matrix a);

@@ -86,47 +86,6 @@ cublasStatus_t cs_multiply(cs_task task) {
   return suits_clblast(&task) ? multiply_on_clblast(task) : cs_launch_over_c(&task, "multiply");
 }
 
-cublasStatus_t cs_fetch_pointers(cublasHandle_t handle, const cs_matrix *a, int count,
-                                 void ***pointers) {
-  *pointers = malloc(count * sizeof **pointers);
-  return *pointers ? cs_transfer(handle, *pointers, a->data, count * sizeof **pointers)
-                   : CUBLAS_STATUS_ALLOC_FAILED;
-}
-
-/* How many of the pointers are evenly spaced within the first one's allocation. */
-static int even_run(cs_matrix *a, void *const *pointers, int count) {
-  const intptr_t size = (intptr_t)cs_type_size(a->view.type), first = (intptr_t)pointers[0];
-  const intptr_t step = count > 1 ? (intptr_t)pointers[1] - first : 0;
-  const intptr_t room = (intptr_t)cs_lib_locate(pointers[0]).room - a->extent * size;
-  int run = 1;
-  while (run < count && step >= 0 && step % size == 0 && run * step <= room &&
-         (intptr_t)pointers[run] - first == run * step)
-    run++;
-  a->data = pointers[0];
-  a->view.batch_step = run > 1 ? step / size : 0;
-  return run;
-}
-
-/* The arrays mostly point into a few large allocations, so they are done as strided batches. */
-cublasStatus_t cs_multiply_each(cs_task task) {
-  const int count = task.batches;
-  cublasStatus_t status = cs_check(&task);
-  cs_matrix *const operands[] = {&task.a, &task.b, &task.c};
-  void **pointers[3] = {NULL, NULL, NULL};
-  for (int i = 0; i < 3 && !status; i++)
-    status = cs_fetch_pointers(task.handle, operands[i], count, &pointers[i]);
-  for (int done = 0; done < count && !status; done += task.batches) {
-    /* The limit keeps the search linear when one operand is even and another is not. */
-    task.batches = task.batches < (count - done) / 2 ? 2 * task.batches : count - done;
-    for (int i = 0; i < 3; i++)
-      task.batches = even_run(operands[i], pointers[i] + done, task.batches);
-    status = cs_multiply(task);
-  }
-  for (int i = 0; i < 3; i++)
-    free(pointers[i]);
-  return status;
-}
-
 /* Solves for one half of the unknowns, takes them out of the other half, and solves for that. */
 static cublasStatus_t solve_halves(cs_task task) {
   const int order = task.a.rows, columns = task.c.columns;

@@ -1,8 +1,7 @@
 /* The routines that come in four types. routines.def describes each one's operands as views, and
  * the functions here say, for a whole family at once, which operation they go to. */
+#include "lapack.h"
 #include "level1.h"
-
-#include <stdlib.h>
 
 static cs_scalar scalar_for(cublasHandle_t handle, const void *pointer, cs_matrix operand) {
   return cs_scalar_at(handle, pointer, operand.view.type);
@@ -154,31 +153,39 @@ static cublasStatus_t cs_trmm(cublasHandle_t handle, cublasSideMode_t side, cons
 }
 
 /* X A = B is A' X' = B'. */
-static cublasStatus_t cs_trsm(cublasHandle_t handle, cublasSideMode_t side, const void *alpha,
-                              cs_matrix a, cs_matrix b) {
+static cs_task sided_solve(cublasHandle_t handle, cublasSideMode_t side, const void *alpha,
+                           cs_matrix a, cs_matrix b) {
   const cublasOperation_t flip = side == CUBLAS_SIDE_LEFT ? CUBLAS_OP_N : CUBLAS_OP_T;
-  return cs_solve((cs_task){.handle = handle,
-                            .alpha = scalar_for(handle, alpha, b),
-                            .a = cs_op(a, flip),
-                            .c = cs_op(b, flip)});
+  return (cs_task){.handle = handle,
+                   .alpha = scalar_for(handle, alpha, b),
+                   .a = cs_op(a, flip),
+                   .c = cs_op(b, flip)};
 }
 
+static cublasStatus_t cs_trsm(cublasHandle_t handle, cublasSideMode_t side, const void *alpha,
+                              cs_matrix a, cs_matrix b) {
+  return cs_solve(sided_solve(handle, side, alpha, a, b));
+}
+
+static cublasStatus_t solve_in_turn(cs_task run) {
+  const size_t size = cs_type_size(run.c.view.type);
+  cs_task task = run;
+  task.batches = 1;
+  cublasStatus_t status = CUBLAS_STATUS_SUCCESS;
+  for (int i = 0; i < run.batches && !status; i++) {
+    task.a.data = (char *)run.a.data + i * run.a.view.batch_step * size;
+    task.c.data = (char *)run.c.data + i * run.c.view.batch_step * size;
+    status = cs_solve(task);
+  }
+  return status;
+}
+
+/* Large triangles are faster one at a time, as matrix products. */
 static cublasStatus_t cs_trsm_batched(cublasHandle_t handle, cublasSideMode_t side,
                                       const void *alpha, cs_matrix a, cs_matrix b, int count) {
-  cublasStatus_t status = cs_check(&(cs_task){.handle = handle, .a = a, .c = b, .batches = count});
-  if (status || count == 0)
-    return status;
-  void **as = NULL, **bs = NULL;
-  status = cs_fetch_pointers(handle, &a, count, &as);
-  if (!status)
-    status = cs_fetch_pointers(handle, &b, count, &bs);
-  for (int i = 0; i < count && !status; i++) {
-    a.data = as[i], b.data = bs[i];
-    status = cs_trsm(handle, side, alpha, a, b);
-  }
-  free(as);
-  free(bs);
-  return status;
+  cs_task task = sided_solve(handle, side, alpha, cs_pointed(a), cs_pointed(b));
+  task.batches = count;
+  return a.rows <= 512 ? cs_solve_each(task) : cs_in_runs(task, solve_in_turn);
 }
 
 /* An operand can be the result only if each element stays where it is. */

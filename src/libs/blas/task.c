@@ -106,17 +106,22 @@ cublasStatus_t cs_launch(const cs_task *task, const char *kernel, cudaDataType w
                                    CUDASHIM_POINTER(task->b.data),
                                    CUDASHIM_POINTER(task->c.data),
                                    CUDASHIM_POINTER(task->alpha.on_device),
-                                   CUDASHIM_POINTER(task->beta.on_device)};
+                                   CUDASHIM_POINTER(task->beta.on_device),
+                                   CUDASHIM_POINTER(task->info),
+                                   CUDASHIM_SHARED};
+  const unsigned count = CS_COUNT(arguments) - (task->team ? 0 : 2);
   char options[256];
   snprintf(
       options, sizeof options,
       "-DWANT_%s -DWIDE=%d -DCOMPLEX=%d -DPLAIN=%d -DCUDA_R_16F=%d -DCUDA_R_16BF=%d -DCUDA_R_8I=%d "
-      "-DCUDA_R_32I=%d -DCUDA_R_32F=%d -DCUDA_R_64F=%d",
+      "-DCUDA_R_32I=%d -DCUDA_R_32F=%d -DCUDA_R_64F=%d -DTEAM=%d -DSTAGED=%d",
       kernel, cs_real_part(working) == CUDA_R_64F, cs_is_complex(working),
-      is_plain(&task->a, working) && is_plain(&task->b, working) && is_plain(&task->c, working),
-      CUDA_R_16F, CUDA_R_16BF, CUDA_R_8I, CUDA_R_32I, CUDA_R_32F, CUDA_R_64F);
-  return cs_lib_run((cs_lib_launch){kernel, options, grid, block, arguments, CS_COUNT(arguments),
-                                    task->handle->stream})
+      !task->team && is_plain(&task->a, working) && is_plain(&task->b, working) &&
+          is_plain(&task->c, working),
+      CUDA_R_16F, CUDA_R_16BF, CUDA_R_8I, CUDA_R_32I, CUDA_R_32F, CUDA_R_64F, task->team,
+      task->stage_bytes > 0);
+  return cs_lib_run((cs_lib_launch){kernel, options, grid, block, arguments, count,
+                                    task->handle->stream, task->stage_bytes})
              ? CUBLAS_STATUS_EXECUTION_FAILED
              : CUBLAS_STATUS_SUCCESS;
 }

@@ -33,6 +33,13 @@ typedef struct {
   cs_matrix a, b, c;
   cs_scalar alpha, beta;
   int batches, mode;
+
+  int *info; /* for the kernels of factor.cl: an entry for each matrix, on the device */
+  /* batch.c sets the rest. */
+  const char *kernel;
+  bool by_strips;
+  int team;
+  size_t stage_bytes;
 } cs_task;
 
 /* The status for a task's handle, sizes and scalars. */
@@ -40,7 +47,7 @@ cublasStatus_t cs_check(const cs_task *task);
 /* Whether the operand's allocation holds all of it. Otherwise it says so on stderr. */
 bool cs_fits(const cs_matrix *a, int batches);
 
-/* Runs a kernel of kernels.cl or reduce.cl over m x n elements. It checks nothing. */
+/* Runs a kernel over m x n elements. It checks nothing. */
 cublasStatus_t cs_launch(const cs_task *task, const char *kernel, cudaDataType working, int m,
                          int n, dim3 grid, dim3 block);
 /* Likewise, with a work-item for each element of C. */
@@ -61,11 +68,6 @@ cublasStatus_t cs_combine(cs_task task);
 cublasStatus_t cs_copy(cublasHandle_t handle, cs_matrix from, cs_matrix to);
 /* C = alpha A B + beta C. */
 cublasStatus_t cs_multiply(cs_task task);
-/* The same, where each operand's `data` is an array of `batches` pointers in device memory. */
-cublasStatus_t cs_multiply_each(cs_task task);
-/* Copies such an array into memory from malloc. */
-cublasStatus_t cs_fetch_pointers(cublasHandle_t handle, const cs_matrix *a, int count,
-                                 void ***pointers);
 /* C = alpha A^-1 C, for a triangular A. */
 cublasStatus_t cs_solve(cs_task task);
 

@@ -20,7 +20,8 @@ enum {
   CS_HERMITIAN = 1 << 2, /* and is conjugated; the diagonal is real */
   CS_UNIT = 1 << 3,      /* the diagonal is 1, whatever is stored */
   CS_PACKED_UPPER = 1 << 4,
-  CS_PACKED_LOWER = 1 << 5
+  CS_PACKED_LOWER = 1 << 5,
+  CS_POINTERS = 1 << 6 /* the data is an array with the address of each matrix in the batch */
 };
 
 #define CS_WHOLE 0x7fffffff
@@ -29,7 +30,7 @@ typedef struct {
   cs_long origin, row_step, column_step, batch_step; /* in elements */
   int first_row, first_column;                       /* of a window into the matrix */
   int below, above;                                  /* stored diagonals, or CS_WHOLE */
-  int order;                                         /* of a packed matrix */
+  int order;                                         /* of a packed matrix, or one being pivoted */
   int flags;
   int type; /* a cudaDataType */
   int unused;
@@ -47,11 +48,14 @@ enum { CS_SUM, CS_SCALE, CS_PRODUCT, CS_RELU, CS_GELU }; /* modes of `combine` *
 enum { CS_SWAP, CS_GIVENS, CS_MODIFIED_GIVENS };         /* of `rotate_pairs` */
 enum { CS_DOT, CS_ASUM, CS_NORM, CS_LARGEST, CS_LEAST }; /* of `reduce` */
 enum { CS_ROWS_ADJACENT, CS_COLUMNS_ADJACENT };          /* of `multiply_vector` */
-enum { CS_FORWARD, CS_BACKWARD };                        /* of `solve` */
+enum { CS_BY_MODULUS, CS_BY_PARTS }; /* of `factor_lu`: how a complex pivot is chosen */
+enum { CS_FORWARD, CS_BACKWARD };    /* of `solve` and `apply_*` */
 
 enum { CS_THREADS = 256, CS_SOLVE_ORDER = 64, CS_PARTIAL_BYTES = 32 };
 /* How many rows a work-group of `multiply_vector` takes. */
 enum { CS_GROUP_ROWS = 8 };
+/* How many columns a team of factor.cl takes, where they are independent. */
+enum { CS_STRIP = 16 };
 
 typedef struct {
   cs_view a, b, c;

@@ -68,7 +68,7 @@ cudaError_t cs_lib_run(cs_lib_launch launch) {
     error = cudashimProgramGetKernel(&kernel, found->program, launch.name);
   if (!error)
     error = cudashimLaunchKernel(kernel, launch.grid, launch.block, launch.arguments, launch.count,
-                                 0, launch.stream);
+                                 launch.shared_bytes, launch.stream);
   return error;
 }
 

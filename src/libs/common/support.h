@@ -16,6 +16,7 @@ typedef struct {
   const cudashimArg *arguments;
   unsigned count;
   cudaStream_t stream;
+  size_t shared_bytes;
 } cs_lib_launch;
 
 cudaError_t cs_lib_run(cs_lib_launch launch);

@@ -38,7 +38,7 @@ static cufftResult rearrange(const cs_plan *plan, signals from, signals to) {
   const cudashimArg arguments[] = {CUDASHIM_VALUE(from.layout), CUDASHIM_POINTER(from.data),
                                    CUDASHIM_VALUE(to.layout), CUDASHIM_POINTER(to.data)};
   return cs_lib_run((cs_lib_launch){"rearrange", is_wide(plan) ? "-DREAL=double" : "-DREAL=float",
-                                    grid, block, arguments, CS_COUNT(arguments), plan->stream})
+                                    grid, block, arguments, CS_COUNT(arguments), plan->stream, 0})
              ? CUFFT_EXEC_FAILED
              : CUFFT_SUCCESS;
 }

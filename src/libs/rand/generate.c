@@ -25,7 +25,8 @@ static curandStatus_t fill_on_device(curandGenerator_t generator, cs_distributio
                                     {threads, 1, 1},
                                     arguments,
                                     CS_COUNT(arguments),
-                                    generator->stream})
+                                    generator->stream,
+                                    0})
              ? CURAND_STATUS_LAUNCH_FAILURE
              : CURAND_STATUS_SUCCESS;
 }

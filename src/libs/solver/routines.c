@@ -1,0 +1,213 @@
+/* cuSOLVER's dense interface: handles, the checks of arguments, and the routines that are a step or
+ * two of cuBLAS's. It is part of the cuBLAS library, whose kernels it shares. */
+#include "blocked.h"
+
+#include "../common/support.h"
+
+#include <cusolverDn.h>
+#include <stdlib.h>
+
+struct cusolverDnContext {
+  struct cublasContext blas;
+};
+
+cusolverStatus_t cusolverGetVersion(int *version) {
+  if (!version)
+    return CUSOLVER_STATUS_INVALID_VALUE;
+  *version = CUSOLVER_VERSION;
+  return CUSOLVER_STATUS_SUCCESS;
+}
+
+cusolverStatus_t cusolverGetProperty(libraryPropertyType type, int *value) {
+  return cs_lib_version_part(type, CUSOLVER_VER_MAJOR, CUSOLVER_VER_MINOR, CUSOLVER_VER_PATCH,
+                             value)
+             ? CUSOLVER_STATUS_SUCCESS
+             : CUSOLVER_STATUS_INVALID_VALUE;
+}
+
+cusolverStatus_t cusolverDnCreate(cusolverDnHandle_t *handle) {
+  int device;
+  if (!handle)
+    return CUSOLVER_STATUS_INVALID_VALUE;
+  *handle = NULL;
+  if (cudaGetDevice(&device))
+    return CUSOLVER_STATUS_NOT_INITIALIZED;
+  *handle = calloc(1, sizeof **handle);
+  return *handle ? CUSOLVER_STATUS_SUCCESS : CUSOLVER_STATUS_ALLOC_FAILED;
+}
+
+cusolverStatus_t cusolverDnDestroy(cusolverDnHandle_t handle) {
+  if (!handle)
+    return CUSOLVER_STATUS_NOT_INITIALIZED;
+  free(handle);
+  cudaDeviceSynchronize(); /* as cublasDestroy does */
+  return CUSOLVER_STATUS_SUCCESS;
+}
+
+static cusolverStatus_t check(cusolverDnHandle_t handle, bool valid) {
+  return !handle ? CUSOLVER_STATUS_NOT_INITIALIZED
+         : valid ? CUSOLVER_STATUS_SUCCESS
+                 : CUSOLVER_STATUS_INVALID_VALUE;
+}
+
+cusolverStatus_t cusolverDnSetStream(cusolverDnHandle_t handle, cudaStream_t stream) {
+  if (handle)
+    handle->blas.stream = stream;
+  return check(handle, true);
+}
+
+cusolverStatus_t cusolverDnGetStream(cusolverDnHandle_t handle, cudaStream_t *stream) {
+  if (handle && stream)
+    *stream = handle->blas.stream;
+  return check(handle, stream);
+}
+
+/* Not 0, because programs allocate that much and check the pointer. */
+static cusolverStatus_t work_size(cusolverDnHandle_t handle, int *size) {
+  const cusolverStatus_t status = check(handle, size);
+  if (!status)
+    *size = 1;
+  return status;
+}
+
+static cusolverStatus_t translated(cublasStatus_t status) {
+  return status == CUBLAS_STATUS_SUCCESS         ? CUSOLVER_STATUS_SUCCESS
+         : status == CUBLAS_STATUS_ALLOC_FAILED  ? CUSOLVER_STATUS_ALLOC_FAILED
+         : status == CUBLAS_STATUS_INVALID_VALUE ? CUSOLVER_STATUS_INVALID_VALUE
+                                                 : CUSOLVER_STATUS_EXECUTION_FAILED;
+}
+
+/* Gives `info`, on the device, the verdict on the arguments. */
+static cusolverStatus_t begin(cusolverDnHandle_t handle, int *info, int verdict) {
+  if (!handle || !info)
+    return check(handle, !verdict);
+  const bool failed = verdict ? cs_transfer(&handle->blas, info, &verdict, sizeof verdict) != 0
+                              : cudaMemsetAsync(info, 0, sizeof *info, handle->blas.stream) != 0;
+  return failed && !verdict ? CUSOLVER_STATUS_EXECUTION_FAILED : check(handle, !verdict);
+}
+
+/* The upper triangle's factor, transposed, is the lower one of the transposed matrix. */
+static cs_matrix as_lower(cs_matrix a, cublasFillMode_t fill) {
+  return cs_op(cs_triangle(a, fill), fill == CUBLAS_FILL_MODE_UPPER ? CUBLAS_OP_T : CUBLAS_OP_N);
+}
+
+static int cholesky_verdict(cublasFillMode_t fill, cs_matrix a) {
+  return CS_FIRST_BAD(fill > CUBLAS_FILL_MODE_UPPER, a.rows < 0, false, cs_is_short(a));
+}
+
+static cusolverStatus_t potrf(cusolverDnHandle_t handle, cublasFillMode_t fill, cs_matrix a,
+                              int *info) {
+  const cusolverStatus_t status = begin(handle, info, cholesky_verdict(fill, a));
+  return status ? status : translated(cs_blocked_cholesky(&handle->blas, as_lower(a, fill), info));
+}
+
+static cusolverStatus_t potrf_batched(cusolverDnHandle_t handle, cublasFillMode_t fill, cs_matrix a,
+                                      int *infos, int count) {
+  const cusolverStatus_t status = check(handle, !cholesky_verdict(fill, a));
+  if (status)
+    return status;
+  return translated(cs_factor(
+      (cs_task){.handle = &handle->blas, .c = as_lower(a, fill), .info = infos, .batches = count},
+      "factor_cholesky"));
+}
+
+static cusolverStatus_t potrs(cusolverDnHandle_t handle, cublasFillMode_t fill, cs_matrix a,
+                              cs_matrix b, int *info, int count) {
+  const cusolverStatus_t status =
+      begin(handle, info,
+            CS_FIRST_BAD(fill > CUBLAS_FILL_MODE_UPPER, a.rows < 0, b.columns < 0, false,
+                         cs_is_short(a), false, cs_is_short(b)));
+  if (status)
+    return status;
+  cublasStatus_t (*solve)(cs_task) = a.view.flags & CS_POINTERS ? cs_solve_each : cs_solve;
+  cs_task task = {.handle = &handle->blas, .alpha = CS_ONE, .c = b, .batches = count};
+  task.a = cs_op(cs_triangle(a, fill), fill == CUBLAS_FILL_MODE_UPPER ? CUBLAS_OP_C : CUBLAS_OP_N);
+  const cublasStatus_t first = solve(task);
+  task.a = cs_op(task.a, CUBLAS_OP_C);
+  return translated(first ? first : solve(task));
+}
+
+static int shape_verdict(cs_matrix a) {
+  return CS_FIRST_BAD(a.rows < 0, a.columns < 0, false, cs_is_short(a));
+}
+
+static int steps_of(cs_matrix a) { return a.rows < a.columns ? a.rows : a.columns; }
+
+static cusolverStatus_t getrf(cusolverDnHandle_t handle, cs_matrix a, int *pivots, int *info) {
+  const cusolverStatus_t status = begin(handle, info, shape_verdict(a));
+  return status || steps_of(a) == 0
+             ? status
+             : translated(cs_blocked_lu(&handle->blas, a, cs_pivots(pivots, steps_of(a)), info));
+}
+
+static cusolverStatus_t getrs(cusolverDnHandle_t handle, cublasOperation_t operation, cs_matrix a,
+                              const int *pivots, cs_matrix b, int *info) {
+  const cusolverStatus_t status =
+      begin(handle, info,
+            CS_FIRST_BAD(operation > CUBLAS_OP_C, a.rows < 0, b.columns < 0, false, cs_is_short(a),
+                         false, false, cs_is_short(b)));
+  if (status)
+    return status;
+  const cs_task task = {.handle = &handle->blas,
+                        .a = cs_op(a, operation),
+                        .b = cs_pivots(pivots, a.rows),
+                        .c = b,
+                        .batches = 1};
+  return translated(cs_solve_lu(task, operation != CUBLAS_OP_N, cs_solve));
+}
+
+static cusolverStatus_t geqrf(cusolverDnHandle_t handle, cs_matrix a, void *taus, int *info) {
+  const cusolverStatus_t status = begin(handle, info, shape_verdict(a));
+  return status ? status
+                : translated(cs_blocked_qr(&handle->blas, a,
+                                           cs_vector(taus, a.view.type, steps_of(a), 1)));
+}
+
+/* C Q is the transpose of conj(Q)^H C^T. */
+static cusolverStatus_t ormqr(cusolverDnHandle_t handle, cublasSideMode_t side,
+                              cublasOperation_t operation, cs_matrix a, const void *tau,
+                              cs_matrix c, int *info) {
+  const cublasOperation_t adjoint = cs_is_complex(a.view.type) ? CUBLAS_OP_C : CUBLAS_OP_T;
+  const cusolverStatus_t status =
+      begin(handle, info,
+            CS_FIRST_BAD(side > CUBLAS_SIDE_RIGHT, operation != CUBLAS_OP_N && operation != adjoint,
+                         c.rows < 0, c.columns < 0, a.columns < 0 || a.columns > a.rows, false,
+                         cs_is_short(a), false, false, cs_is_short(c)));
+  if (status)
+    return status;
+  cs_matrix taus = cs_vector(tau, a.view.type, a.columns, 1);
+  const bool right = side == CUBLAS_SIDE_RIGHT;
+  if (right)
+    a = cs_conjugated(a), taus = cs_conjugated(taus), c = cs_op(c, CUBLAS_OP_T);
+  const int mode = (operation == CUBLAS_OP_N) == right ? CS_FORWARD : CS_BACKWARD;
+  return translated(cs_apply_q(&handle->blas, mode, a, taus, c));
+}
+
+/* Applies a copy of the reflectors to the identity. */
+static cusolverStatus_t orgqr(cusolverDnHandle_t handle, cs_matrix a, int k, const void *tau,
+                              int *info) {
+  const cusolverStatus_t refusal =
+      begin(handle, info,
+            CS_FIRST_BAD(a.rows < 0, a.columns < 0 || a.columns > a.rows, k < 0 || k > a.columns,
+                         false, cs_is_short(a)));
+  if (refusal)
+    return refusal;
+  cublasHandle_t blas = &handle->blas;
+  cs_matrix reflectors = {0};
+  cublasStatus_t status = CUBLAS_STATUS_SUCCESS;
+  if (k > 0)
+    status = cs_temporary_copy(blas, &reflectors, cs_window(a, 0, 0, a.rows, k), a.view.type, 1);
+  if (!status)
+    status = cs_for_columns((cs_task){.handle = blas, .c = a, .batches = 1}, "copy_each");
+  if (!status)
+    status = cs_apply_q(blas, CS_BACKWARD, reflectors, cs_vector(tau, a.view.type, k, 1), a);
+  cs_release(blas, &reflectors);
+  return translated(status);
+}
+
+/* The work areas, and the arguments that size them, go unused. */
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+#define _ROUTINE(name, parameters, work)                                                           \
+  cusolverStatus_t name parameters { return work; }
+#define __CUDASHIM_BLAS_LIST "solver.def"
+#include <cudashim/blas/types.def>
