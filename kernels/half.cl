@@ -35,6 +35,19 @@ CS_SMALL_FMA(half)
 
 CS_SMALL_NARROW(half)
 
+/* The 8-bit formats, saturating. Without the instruction, the header's own rounding is used. */
+#define cs_half_narrows_to_fp8() (CS_PTX_ARCH >= 89)
+CS_MATH uint cs_half_to_fp8(float x, uint is_e4m3) {
+  ushort pair = 0;
+#if CS_PTX_ARCH >= 89
+  if (is_e4m3)
+    __asm__("cvt.rn.satfinite.e4m3x2.f32 %0, %1, %1;" : "=h"(pair) : "f"(x));
+  else
+    __asm__("cvt.rn.satfinite.e5m2x2.f32 %0, %1, %1;" : "=h"(pair) : "f"(x));
+#endif
+  return pair & 0xff;
+}
+
 #if CS_PTX_ARCH >= 80
 CS_SMALL_PTX_PACK(half, ".f16")
 CS_SMALL_PTX(half, min, "min.f16")

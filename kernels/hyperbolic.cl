@@ -7,7 +7,6 @@
 #if CS_PTX
 CS_BUILT_IN(hyperbolic, sinh, float, f)
 CS_BUILT_IN(hyperbolic, cosh, float, f)
-CS_BUILT_IN(hyperbolic, tanh, float, f)
 #else
 /* e^|x| / 2, which is finite for longer than e^|x|. */
 CS_MATH float cs_hyperbolic_halff(float x) {
@@ -25,15 +24,28 @@ CS_MATH float cs_hyperbolic_coshf(float x) {
   float grown = cs_hyperbolic_halff(x);
   return grown + 0.25f / grown;
 }
+#endif
 
+/* tanh(size), for 0.7 and up. */
+CS_MATH float cs_hyperbolic_levelf(float size) {
+#if CS_PTX
+  float power = size * 2.88539f;
+  __asm__("ex2.approx.ftz.f32 %0, %0; add.f32 %0, %0, 1.0; rcp.approx.ftz.f32 %0, %0;"
+          : "+f"(power));
+  return fma(power, -2.0f, 1.0f);
+#else
+  return 1 - 2 / (cs_exp_expf(size > 10 ? 20 : 2 * size) + 1);
+#endif
+}
+
+/* NVIDIA's built-in branches between its two cases, which costs more than doing both. */
 CS_MATH float cs_hyperbolic_tanhf(float x) {
-  float size = fabs(x), z = x * x;
+  float size = fabs(x), z = x * x, far = cs_hyperbolic_levelf(size);
   float near =
       fma(CS_POLY5(z, -0.33333188f, 0.13329093f, -0.05355825f, 0.020091195f, -0.005138419f),
           z * size, size);
-  return cs_with_sign(size < 0.7f ? near : 1 - 2 / (cs_exp_expf(size > 10 ? 20 : 2 * size) + 1), x);
+  return cs_with_sign(size < 0.7f ? near : far, x);
 }
-#endif
 
 CS_MATH float cs_hyperbolic_fast_tanhf(float x) {
 #if CS_PTX_ARCH >= 75

@@ -9,14 +9,19 @@
 #define CS_JOIN(a, b) CS_JOIN_NOW(a, b)
 #define CS_JOIN_NOW(a, b) a##b
 
-#ifdef CS_BLOCK_X
+/* NVIDIA's assembler ignores a limit on registers once it is told the block's size. */
+#if defined(CS_BLOCK_X) && !defined(CS_FEW_REGISTERS)
 #define CS_KERNEL kernel __attribute__((reqd_work_group_size(CS_BLOCK_X, CS_BLOCK_Y, CS_BLOCK_Z)))
+#else
+#define CS_KERNEL kernel
+#endif
+
+#ifdef CS_BLOCK_X
 #define cs_index_block_size_direct(axis)                                                           \
   ((uint)((axis) == 0 ? CS_BLOCK_X : (axis) == 1 ? CS_BLOCK_Y : CS_BLOCK_Z))
 #define cs_index_thread_direct(axis)                                                               \
   (cs_index_block_size_direct(axis) == 1 ? 0 : (uint)get_local_id(axis))
 #else
-#define CS_KERNEL kernel
 #define cs_index_block_size_direct(axis) ((uint)get_local_size(axis))
 #define cs_index_thread_direct(axis) ((uint)get_local_id(axis))
 #endif

@@ -31,15 +31,8 @@
 #define CS_ROUNDERF 0x1.8p23f
 #define CS_ROUNDER 0x1.8p52
 
-/* Within an ulp or so, for a quotient that is then refined. `x` and the result must be normal. */
-#if CS_PTX
-CS_MATH float CS_ROUGH_RECIPROCALf(float x) {
-  __asm__("rcp.approx.ftz.f32 %0, %0;" : "+f"(x));
-  return x;
-}
-#else
-#define CS_ROUGH_RECIPROCALf(x) (1 / (x))
-#endif
+/* Within an ulp or so. NVIDIA's compiler would not move inline PTX out of a loop. */
+#define CS_ROUGH_RECIPROCALf(x) (CS_PTX ? native_recip(x) : 1 / (x))
 #define CS_ROUGH_RECIPROCAL(x) (1 / (x))
 
 /* PoCL's built-ins are macros, so a name is pasted at once and never passed on. */

@@ -17,6 +17,7 @@
  *   CS_NULL_BUFFERS=1  the buffer of every CS_ARG_POINTER is null, and its offset is the address
  *   CS_BUFFERS=n       how many buffers CS_ARG_BUFFERS binds: 8, 16, 32, 64 or 96
  *   CS_BLOCK_X, _Y, _Z the only block shape that this build will be launched with
+ *   CS_FEW_REGISTERS=1 the build limits registers, so that `min_blocks` blocks fit
  *   CS_STACK_BYTES=n   cudaLimitStackSize, for a kernel with CS_KERNEL_STACK
  *
  * It is launched in three dimensions with no offset: the block is the work-group. */

@@ -11,7 +11,7 @@ cudaError_t cs_build(cs_device *device, const char *title, const char *source, c
 cudaError_t cs_build_from_source(cs_device *device, const char *title, const char *source,
                                  const char *options, cl_program *program);
 
-enum { CS_OPTIONS_SIZE = 320 };
+enum { CS_OPTIONS_SIZE = 384 };
 
 /* The options that describe the device: see module_format.h. Returns their length. */
 int cs_device_options(const cs_device *device, char options[CS_OPTIONS_SIZE]);

@@ -63,6 +63,16 @@ size_t cs_kernel_max_dynamic_shared(const cs_kernel *kernel, const cs_device *de
   return fixed < all ? all - fixed : 0;
 }
 
+/* The registers a thread may have if __launch_bounds__'s number of blocks is to fit, or 0. */
+static unsigned register_limit(const cs_kernel *kernel) {
+  enum { PROCESSOR_REGISTERS = 65536, PROCESSOR_THREADS = 2048, GRANULE = 8, MOST = 255 };
+  uint64_t threads = (kernel->record.max_threads + 31ULL) / 32 * 32 * kernel->record.min_blocks;
+  if (!threads || threads > PROCESSOR_THREADS)
+    return 0;
+  unsigned limit = PROCESSOR_REGISTERS / threads / GRANULE * GRANULE;
+  return limit < MOST ? limit : 0;
+}
+
 static void module_options(const cs_kernel *kernel, const cs_device *device, cs_variant_key key,
                            char options[CS_OPTIONS_SIZE]) {
   int length = cs_device_options(device, options);
@@ -73,6 +83,9 @@ static void module_options(const cs_kernel *kernel, const cs_device *device, cs_
     length += snprintf(options + length, CS_OPTIONS_SIZE - length,
                        " -DCS_BLOCK_X=%u -DCS_BLOCK_Y=%u -DCS_BLOCK_Z=%u", key.block[0],
                        key.block[1], key.block[2]);
+  if (device->can.ptx && register_limit(kernel))
+    length += snprintf(options + length, CS_OPTIONS_SIZE - length, " -DCS_FEW_REGISTERS=1 -cl-nv-maxrregcount=%u",
+                       register_limit(kernel));
   if (key.buffers)
     length += snprintf(options + length, CS_OPTIONS_SIZE - length, " -DCS_BUFFERS=%u", key.buffers);
   if (key.stack_bytes)

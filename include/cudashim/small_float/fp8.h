@@ -5,7 +5,16 @@
 
 #define __CS_FORMAT __nv_saturation_t __saturation, __nv_fp8_interpretation_t __format
 
+#ifdef __CUDA_ARCH__
+__CUDASHIM_PURE_HELPER unsigned __cs_half_narrows_to_fp8(void);
+__CUDASHIM_PURE_HELPER unsigned __cs_half_to_fp8(float __x, unsigned __is_e4m3);
+#endif
+
 __CUDASHIM_SMALL __nv_fp8_storage_t __nv_cvt_float_to_fp8(float __x, __CS_FORMAT) {
+#ifdef __CUDA_ARCH__
+  if (__saturation == __NV_SATFINITE && __cs_half_narrows_to_fp8())
+    return __cs_half_to_fp8(__x, __format == __NV_E4M3);
+#endif
   if (__x != __x)
     return 0x7f;
   unsigned __largest = __format == __NV_E4M3 ? 0x7e : 0x7b;
