@@ -30,6 +30,20 @@
 #define cs_index_block(axis) ((uint)get_group_id(axis))
 #define cs_index_grid_size(axis) ((uint)get_num_groups(axis))
 
+/* A CPU driver loads neighbouring threads' elements together only if it sees that their indices
+ * cannot wrap. It knows that of a signed index, and of get_global_id, which `sum` equals if the block
+ * is `width` wide. */
+#define cs_index_in_grid(axis, width, sum) CS_ROUTED(cs_index_in_grid)(axis, width, sum)
+#if CS_CPU
+#define cs_index_widen(index) ((ulong)(int)(index))
+#define cs_index_in_grid_direct(axis, width, sum)                                                  \
+  (cs_index_block_size_direct(axis) == (width) ? (uint)get_global_id(axis) : (sum))
+#else
+#define cs_index_widen(index) ((ulong)(index))
+#define cs_index_in_grid_direct(axis, width, sum) (sum)
+#endif
+#define cs_index_in_grid_serial(axis, width, sum) (sum)
+
 /* Warps are cut from the threads in this order. */
 #define cs_index_rank()                                                                            \
   ((cs_index_thread(2) * cs_index_block_size(1) + cs_index_thread(1)) * cs_index_block_size(0) +   \

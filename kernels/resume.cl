@@ -56,16 +56,17 @@
 #endif
 
 #define CS_BEGIN CS_ROUTED(CS_BEGIN)()
-#define CS_RESUME(site) CS_ROUTED(CS_RESUME)(site)
-#define CS_BODY CS_ROUTED(CS_BODY)()
+/* `search` jumps to the thread's site by halving. A switch would be an indirect jump, which takes a
+ * CPU several times as long. Site 0 is the start. */
+#define CS_RESUME(search) CS_ROUTED(CS_RESUME)(search)
+#define CS_BEFORE(site) (cs_lane->post < site << 10)
 #define CS_WAIT(site, kind, mask, value, b, c) CS_ROUTED(CS_WAIT)(site, kind, mask, value, b, c)
 #define CS_RESULT CS_ROUTED(CS_RESULT)()
 #define CS_EXIT CS_ROUTED(CS_EXIT)()
 #define CS_END CS_ROUTED(CS_END)()
 
 #define CS_BEGIN_direct() uint cs_result;
-#define CS_RESUME_direct(site)
-#define CS_BODY_direct()
+#define CS_RESUME_direct(search)
 #define CS_WAIT_direct(site, kind, mask, value, b, c)                                              \
   cs_result = CS_TOGETHER(kind, mask, value, b, c);
 #define CS_RESULT_direct() cs_result
@@ -79,12 +80,8 @@
   cs_lane->post = CS_GO;                                                                           \
   for (uint cs_round = 0;; cs_round ^= 1) {                                                        \
     if (!(cs_lane->post & CS_GO))                                                                  \
-      goto cs_meet;                                                                                \
-    switch (CS_SITE(cs_lane->post)) {
-#define CS_RESUME_meeting(site)                                                                    \
-  case site:                                                                                       \
-    goto cs_site##site;
-#define CS_BODY_meeting() }
+      goto cs_meet;
+#define CS_RESUME_meeting(search) search cs_site0:;
 #define CS_WAIT_meeting(site, kind, lanes, operand, b, c)                                          \
   cs_lane->post = site << 10 | kind |                                                              \
                   (kind >= CS_SHUFFLE_IDX ? cs_sync_source(kind, cs_rank & 31, b, c) << 5 : 0);    \
@@ -111,6 +108,7 @@
   }
 #define cs_index_thread_meeting cs_index_thread_direct
 #define cs_index_block_size_meeting cs_index_block_size_direct
+#define cs_index_in_grid_meeting cs_index_in_grid_direct
 
 #if CS_SERIAL_BLOCKS
 
@@ -132,10 +130,8 @@
     if (!(cs_lane->post & CS_GO))                                                                  \
       continue;                                                                                    \
     cs_own = cs_all_own + cs_rank;                                                                 \
-    cs_arrays = cs_all_arrays + cs_rank;                                                           \
-    switch (CS_SITE(cs_lane->post)) {
+    cs_arrays = cs_all_arrays + cs_rank;
 #define CS_RESUME_serial CS_RESUME_meeting
-#define CS_BODY_serial CS_BODY_meeting
 #define CS_WAIT_serial CS_WAIT_meeting
 #define CS_RESULT_serial CS_RESULT_meeting
 #define CS_EXIT_serial CS_EXIT_meeting

@@ -12,6 +12,7 @@
  *   CS_PTX_ARCH=n      with it, ten times the compute capability
  *   CS_CPU=1           the device is a CPU
  *   CS_SERIAL_BLOCKS=1 see CS_KERNEL_SERIAL
+ *   CS_SUB_GROUPS=1    the driver has cl_intel_subgroups, and can be asked for a size of 32
  *   CS_EXACT_DIVIDE=1  the build has -cl-fp32-correctly-rounded-divide-sqrt
  *   CS_HANDLES=1       device pointers are handles, not addresses
  *   CS_NULL_BUFFERS=1  the buffer of every CS_ARG_POINTER is null, and its offset is the address

@@ -2,7 +2,7 @@
 
 #include "kernels/helpers.h"
 
-#define REGISTER(name, pattern, flags) {"llvm.nvvm.read.ptx.sreg." name, pattern, "index", flags, 0}
+#define REGISTER(name, pattern, flags) {SPECIAL_REGISTER name, pattern, "index", flags, 0}
 #define REGISTERS(name, function, flags)                                                           \
   REGISTER(name ".x", function "(0)", flags), REGISTER(name ".y", function "(1)", flags),          \
       REGISTER(name ".z", function "(2)", flags)

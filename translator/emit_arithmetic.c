@@ -102,10 +102,45 @@ static const char *float_expression(Emitter *e, LLVMValueRef value, unsigned par
   return format("cs_%s_%s%s(%s, %s)", topic, helper, single ? "f" : "", a, b);
 }
 
+static bool reads_axis(LLVMValueRef value, const char *name, int axis) {
+  return is_call_of(value, format(SPECIAL_REGISTER "%s.%c", name, "xyz"[axis]));
+}
+
+/* If `start` is blockIdx times a width that all threads agree on, that width. */
+static const char *width_of(LLVMValueRef start, int axis) {
+  LLVMOpcode opcode = opcode_of(start);
+  for (unsigned side = 0; (opcode == LLVMMul || opcode == LLVMShl) && side < 2; side++) {
+    LLVMValueRef factor = LLVMGetOperand(start, !side);
+    if (!reads_axis(LLVMGetOperand(start, side), "ctaid", axis))
+      continue;
+    if (opcode == LLVMMul && reads_axis(factor, "ntid", axis))
+      return format("cs_index_block_size(%d)", axis);
+    if (!side && LLVMIsAConstantInt(factor))
+      return format(opcode == LLVMMul ? "%" PRIu64 "U" : "1U << %" PRIu64, constant_word(factor, 0));
+  }
+  return NULL;
+}
+
+/* Points out a sum that is the thread's place in the grid. */
+static const char *name_grid_index(LLVMValueRef value, const char *sum) {
+  if (!LLVMIsAInstruction(value) ||
+      !(opcode_of(value) == LLVMAdd || (opcode_of(value) == LLVMOr && LLVMGetIsDisjoint(value))))
+    return sum;
+  for (unsigned side = 0; side < 2; side++)
+    for (int axis = 0; callee_of(LLVMGetOperand(value, side)) && axis < 3; axis++) {
+      const char *width = reads_axis(LLVMGetOperand(value, side), "tid", axis)
+                              ? width_of(LLVMGetOperand(value, !side), axis)
+                              : NULL;
+      if (width)
+        return format("cs_index_in_grid(%d, %s, %s)", axis, width, sum);
+    }
+  return sum;
+}
+
 const char *binary_expression(Emitter *e, LLVMValueRef value, unsigned part) {
   for (size_t i = 0; i < COUNT_OF(integer_operations); i++)
     if (integer_operations[i].opcode == opcode_of(value))
-      return integer_expression(e, value, part, &integer_operations[i]);
+      return name_grid_index(value, integer_expression(e, value, part, &integer_operations[i]));
   return float_expression(e, value, part);
 }
 

@@ -215,15 +215,31 @@ static void describe(Emitter *e) {
   record->min_blocks = launch_bound(kernel->ir, ATTRIBUTE_MIN_BLOCKS);
 }
 
+static void write_search(Text *text, unsigned first, unsigned last) {
+  if (first == last) {
+    text_print(text, "goto cs_site%u;", first);
+    return;
+  }
+  unsigned middle = (first + last + 1) / 2;
+  text_print(text, "if (CS_BEFORE(%u)) { ", middle);
+  write_search(text, first, middle - 1);
+  text_print(text, " }\n  ");
+  write_search(text, middle, last);
+}
+
 static void write_text(const Frame *f, const Text *start) {
   const Emitter *e = f->e;
   Text *text = &e->out->text;
   static const char set_route[] = "#undef CS_ROUTE\n#define CS_ROUTE";
+  const char *route = e->kernel->route == ROUTE_APART ? "CS_ROUTE_APART" : "CS_ROUTE_TOGETHER";
+  const char *attribute = e->tags_private           ? "CS_UNVECTORISED "
+                          : e->out->takes_sub_groups ? "CS_IN_SUB_GROUPS "
+                                                     : "";
   if (is_framed(e->kernel))
-    text_print(text, "\n%s CS_ROUTE_%s", set_route,
-               e->kernel->route == ROUTE_APART ? "APART" : "TOGETHER");
-  text_print(text, "\n%sCS_KERNEL %svoid %s(\n%s) {\n%s", text_string(&f->types),
-             e->tags_private ? "CS_UNVECTORISED " : "", e->out->entry,
+    text_print(text, e->out->takes_sub_groups ? "\n%s CS_SUB_GROUPS_OR(%s)" : "\n%s %s", set_route,
+               route);
+  text_print(text, "\n%sCS_KERNEL %svoid %s(\n%s) {\n%s", text_string(&f->types), attribute,
+             e->out->entry,
              f->signature.size ? f->signature.data : "void", text_string(&e->declarations));
   text_print(text,
              is_framed(e->kernel)
@@ -253,12 +269,14 @@ EmittedKernel *emit_kernel(Kernel *kernel, const EmitOptions *options) {
   for (size_t i = 0; i < kernel->functions.count; i++)
     emit_function(&e, kernel->functions.items[i]);
   if (is_framed(kernel)) {
-    text_print(&start, "\n  CS_BEGIN");
-    for (unsigned site = 1; site <= e.waits; site++)
-      text_print(&start, "%sCS_RESUME(%u)", site % 6 == 1 ? "\n  " : " ", site);
-    text_print(&start, "\n  CS_BODY");
+    text_print(&start, "\n  CS_BEGIN\n  CS_RESUME(");
+    write_search(&start, 0, e.waits);
+    text_print(&start, ")");
     text_print(&e.body, "\n  CS_END");
   }
+  out->takes_sub_groups = kernel->whole_warps && !e.tags_private;
+  if (out->takes_sub_groups)
+    need(&e, "subgroup");
   add_hidden_arguments(&frame);
   add_thread_state(&e, &start);
   describe(&e);

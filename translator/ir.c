@@ -45,6 +45,10 @@ LLVMValueRef defined_callee_of(LLVMValueRef value) {
   return callee && !LLVMIsDeclaration(callee) ? callee : NULL;
 }
 
+bool is_call_of(LLVMValueRef value, const char *name) {
+  return callee_of(value) && !strcmp(name_of(callee_of(value)), name);
+}
+
 bool is_kernel(LLVMValueRef function) {
   return LLVMGetFunctionCallConv(function) == LLVMPTXKernelCallConv;
 }

@@ -29,6 +29,9 @@
 /* NVPTX's numbers for the address spaces. */
 enum { IR_GLOBAL_SPACE = 1, IR_SHARED_SPACE = 3, IR_CONSTANT_SPACE = 4 };
 
+/* What the names of threadIdx and its kin start with. */
+#define SPECIAL_REGISTER "llvm.nvvm.read.ptx.sreg."
+
 static inline bool starts_with(const char *text, const char *prefix) {
   return strncmp(text, prefix, strlen(prefix)) == 0;
 }
@@ -52,6 +55,7 @@ LLVMOpcode opcode_of(LLVMValueRef value);
 LLVMValueRef callee_of(LLVMValueRef value);
 /* The same, if that function has a body. */
 LLVMValueRef defined_callee_of(LLVMValueRef value);
+bool is_call_of(LLVMValueRef value, const char *name);
 bool is_kernel(LLVMValueRef function);
 bool is_shared_variable(LLVMValueRef value);
 bool contains_pointer(LLVMTypeRef type);

@@ -39,7 +39,6 @@ typedef struct {
 
 typedef struct {
   Spaces spaces;
-  bool varying;    /* between the threads of a block */
   bool kept;       /* across a wait or a call */
   unsigned number; /* of its C variable, from 1 */
 } Value;
@@ -63,6 +62,7 @@ typedef struct {
   uint32_t spilled_bytes;
   bool indirect; /* CS_KERNEL_INDIRECT */
   Route route;
+  bool whole_warps; /* sub-groups can serve as its warps */
 } Kernel;
 
 /* Is it written inside the frame of resume.cl? */

@@ -81,10 +81,11 @@ static void print_routes(const List *kernels) {
   for (size_t i = 0; i < kernels->count; i++) {
     const EmittedKernel *kernel = kernels->items[i];
     uint32_t flags = kernel->record.flags;
-    printf("%s: %s%s%s%s%s\n", display_name(kernel->ir),
+    printf("%s: %s%s%s%s%s%s\n", display_name(kernel->ir),
            flags & CS_KERNEL_RESUMABLE ? "resumable"
            : flags & CS_KERNEL_SERIAL  ? "plain or serial"
                                        : "plain",
+           kernel->takes_sub_groups ? " or sub-groups" : "",
            flags & CS_KERNEL_INDIRECT ? " indirect" : "", flags & CS_KERNEL_STACK ? " stack" : "",
            flags & CS_KERNEL_FP64 ? " fp64" : "", flags & CS_KERNEL_ATOMICS64 ? " atomics64" : "");
   }

@@ -1,173 +1,12 @@
 /* Chooses between plain OpenCL barriers and the resumable route. Plain ones are right only if the
- * whole block reaches each together, so this finds the values that vary between threads and the
- * blocks that branches on them control. It errs towards the resumable route, which is always right.
- * A load from an address that all threads share counts as the same for all: if it is not, the
- * program has a data race. */
-#include "kernel.h"
+ * whole block reaches each together, and a sub-group serves as a warp only if the whole warp reaches
+ * each warp operation together. In doubt it takes the resumable route, which is always right. */
+#include "divergence.h"
 
-/* A block of the kernel in the graph that leads to one exit. */
-typedef struct Vertex {
-  Node node;
-  const Block *block;
-  struct Vertex *post_dominator;
-  size_t rank; /* in the postorder from the exit, from 1 */
-  bool divergent;
-  const void *visitor;
-} Vertex;
-
-typedef struct {
-  Kernel *kernel;
-  Vertex *vertices; /* by position, and then the exit */
-  List varying;
-} Analysis;
-
-/* Reaching it is undefined, so no thread is taken to. */
-static bool is_never_reached(const Block *block) {
-  return opcode_of(LLVMGetFirstInstruction(block->ir)) == LLVMUnreachable;
-}
-
-static Vertex *common_post_dominator(Vertex *a, Vertex *b) {
-  while (a != b)
-    if (a->rank < b->rank)
-      a = a->post_dominator;
-    else
-      b = b->post_dominator;
-  return a;
-}
-
-/* By the iteration of Cooper, Harvey and Kennedy. A block in an endless loop gets none. */
-static void find_post_dominators(Analysis *a, const List *blocks) {
-  a->vertices = NEW(Vertex, blocks->count + 1);
-  Vertex *exit = &a->vertices[blocks->count];
-  List all = {0};
-  list_add(&all, exit);
-  for (size_t i = 0; i < blocks->count; i++) {
-    Vertex *vertex = &a->vertices[i];
-    vertex->block = blocks->items[i];
-    list_add(&all, vertex);
-    const List *next = &vertex->block->node.next;
-    for (size_t n = 0; n < next->count; n++)
-      if (!is_never_reached(next->items[n]))
-        connect_nodes(&vertex->node, &a->vertices[((Block *)next->items[n])->position].node);
-    if (!vertex->node.next.count)
-      connect_nodes(&vertex->node, &exit->node);
-  }
-  List order = postorder(&all, &exit->node, true);
-  for (size_t i = 0; i < order.count; i++)
-    ((Vertex *)order.items[i])->rank = i + 1;
-  exit->post_dominator = exit;
-  for (bool changed = true; changed;) {
-    changed = false;
-    for (size_t i = order.count - 1; i--;) {
-      Vertex *vertex = order.items[i], *found = NULL;
-      for (size_t n = 0; n < vertex->node.next.count; n++) {
-        Vertex *next = vertex->node.next.items[n];
-        if (next->post_dominator)
-          found = found ? common_post_dominator(found, next) : next;
-      }
-      changed |= found != vertex->post_dominator;
-      vertex->post_dominator = found;
-    }
-  }
-}
-
-static void vary(Analysis *a, LLVMValueRef value) {
-  Value *info = value_of(a->kernel, value);
-  if (!info->varying && block_of(a->kernel, LLVMGetInstructionParent(value))) {
-    info->varying = true;
-    list_add(&a->varying, value);
-  }
-}
-
-static Vertex *vertex_of(const Analysis *a, LLVMBasicBlockRef ir) {
-  const Block *block = block_of(a->kernel, ir);
-  return block ? &a->vertices[block->position] : NULL;
-}
-
-/* Where the paths meet again, a phi tells which was taken. */
-static void vary_at_join(Analysis *a, const Vertex *join, const Vertex *branch) {
-  FOR_PHIS (phi, join->block->ir) {
-    LLVMValueRef first = NULL;
-    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
-      const Vertex *from = vertex_of(a, LLVMGetIncomingBlock(phi, i));
-      if (!from || (from != branch && from->visitor != branch))
-        continue;
-      if (first && first != LLVMGetIncomingValue(phi, i))
-        vary(a, phi);
-      first = LLVMGetIncomingValue(phi, i);
-    }
-  }
-}
-
-/* Threads can be apart anywhere between a varying branch and its post-dominator. */
-static void diverge(Analysis *a, Vertex *branch) {
-  List region = {0};
-  list_add(&region, branch);
-  for (size_t i = 0; i < region.count; i++) {
-    const List *next = &((Vertex *)region.items[i])->node.next;
-    for (size_t n = 0; n < next->count; n++) {
-      Vertex *vertex = next->items[n];
-      if (vertex == branch->post_dominator || vertex->visitor == branch || !vertex->block)
-        continue;
-      vertex->visitor = branch;
-      vertex->divergent = true;
-      list_add(&region, vertex);
-      FOR_BLOCK (instruction, vertex->block->ir)
-        vary(a, instruction);
-    }
-  }
-  if (branch->post_dominator && branch->post_dominator->block)
-    vary_at_join(a, branch->post_dominator, branch);
-}
-
-static bool varies_by_itself(Kernel *kernel, LLVMValueRef instruction) {
-  switch (opcode_of(instruction)) {
-  case LLVMAlloca:
-  case LLVMAtomicRMW:
-  case LLVMAtomicCmpXchg:
-    return true;
-  case LLVMLoad: {
-    /* A private address varies already, unless it is a parameter's, which all threads read alike,
-     * or came through memory. */
-    Spaces spaces = spaces_of(kernel, LLVMGetOperand(instruction, 0));
-    return LLVMGetVolatile(instruction) ||
-           LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic ||
-           (spaces & SPACE_PRIVATE && spaces != SPACE_PRIVATE);
-  }
-  case LLVMCall:
-    return builtin_of(instruction) && builtin_of(instruction)->flags & BUILTIN_VARYING;
-  default:
-    return false;
-  }
-}
-
-static void find_divergence(Analysis *a) {
-  const List *instructions = &a->kernel->instructions;
-  for (size_t i = 0; i < instructions->count; i++)
-    if (varies_by_itself(a->kernel, instructions->items[i]))
-      vary(a, instructions->items[i]);
-  for (size_t i = 0; i < a->varying.count; i++) {
-    LLVMValueRef value = a->varying.items[i];
-    Vertex *vertex = vertex_of(a, LLVMGetInstructionParent(value));
-    /* A branch inside a divergent region adds nothing to it. */
-    if (LLVMIsATerminatorInst(value) && !vertex->divergent)
-      diverge(a, vertex);
-    FOR_USES (use, value)
-      if (sync_kind(LLVMGetUser(use)) != SYNC_BLOCK)
-        vary(a, LLVMGetUser(use));
-  }
-}
-
-static bool post_dominates(const Vertex *later, const Vertex *vertex) {
-  while (vertex && vertex != later && vertex->block)
-    vertex = vertex->post_dominator;
-  return vertex == later;
-}
-
-static size_t exits_of(const Analysis *a, const Loop *loop) {
+static size_t exits_of(const Function *function, const Loop *loop) {
   size_t exits = 0;
   for (size_t at = loop->first; at <= loop->last; at++) {
-    const List *next = &a->vertices[at].block->node.next;
+    const List *next = &((Block *)function->blocks.items[at])->node.next;
     for (size_t n = 0; n < next->count; n++) {
       size_t target = ((Block *)next->items[n])->position;
       exits += target < loop->first || target > loop->last;
@@ -179,19 +18,18 @@ static size_t exits_of(const Analysis *a, const Loop *loop) {
 /* PoCL builds its loops over work-items by copying the code after each conditional barrier, which
  * is slow and can go wrong. It is trusted with a block barrier that is passed on every trip of
  * loops with one way out, or on every run of the kernel. */
-static bool is_simple(const Analysis *a, const Function *function, LLVMValueRef wait) {
-  const Vertex *vertex = vertex_of(a, LLVMGetInstructionParent(wait));
+static bool is_simple_place(const Kernel *kernel, const Divergence *in_block, LLVMValueRef place) {
+  const Function *function = function_in(kernel, kernel->ir);
   size_t start = 0;
   for (size_t i = 0; i < function->loops.count; i++) {
     const Loop *loop = function->loops.items[i];
-    if (!loop_contains(a->kernel, loop, wait))
+    if (!loop_contains(kernel, loop, place))
       continue;
-    if (exits_of(a, loop) != 1)
+    if (exits_of(function, loop) != 1)
       return false;
     start = loop->first > start ? loop->first : start;
   }
-  return sync_kind(wait) == SYNC_BLOCK && !LLVMGetNumArgOperands(wait) &&
-         post_dominates(vertex, &a->vertices[start]);
+  return always_follows(in_block, place, start);
 }
 
 /* PoCL recurses without end on a loop with several entries in a kernel that has barriers. */
@@ -208,6 +46,49 @@ static bool has_side_entry(const Function *function) {
   return false;
 }
 
+static bool may_call_a_loop(LLVMValueRef instruction) {
+  enum { SHORT_COPY = 64 }; /* emit_memory.c writes any this short out in full */
+  if (!callee_of(instruction) || sync_kind(instruction) != SYNC_NONE)
+    return false;
+  const char *name = name_of(callee_of(instruction));
+  if (starts_with(name, "llvm.mem")) {
+    LLVMValueRef bytes = LLVMGetOperand(instruction, 2);
+    return !LLVMIsAConstantInt(bytes) || constant_word(bytes, 0) > SHORT_COPY;
+  }
+  const char *topic = builtin_of(instruction) ? builtin_of(instruction)->topic : helper_topic(name);
+  if (!topic || !strcmp(topic, "float")) /* whose one loop is for devices that PoCL does not have */
+    return false;
+  return (strstr(helper_text(topic), "for (") || strstr(helper_text(topic), "while ("));
+}
+
+/* In a kernel with barriers, PoCL adds its own to each loop that it takes all threads to run alike.
+ * It is sometimes wrong about that, and then so is the answer. */
+static bool has_varying_loop(const Kernel *kernel, const Divergence *in_block) {
+  const Function *function = function_in(kernel, kernel->ir);
+  for (size_t i = 0; i < function->loops.count; i++) {
+    const Block *header = function->blocks.items[((Loop *)function->loops.items[i])->first];
+    if (is_divergent(in_block, LLVMGetFirstInstruction(header->ir)))
+      return true;
+  }
+  for (size_t i = 0; i < kernel->instructions.count; i++)
+    if (may_call_a_loop(kernel->instructions.items[i]))
+      return true;
+  return false;
+}
+
+/* Sub-groups need not take turns, so a kernel that polls is left out. */
+static bool suits_sub_groups(Kernel *kernel, const Divergence *in_block, const List *waits) {
+  const Divergence *in_warp = NULL;
+  for (size_t i = 0; i < waits->count; i++) {
+    SyncKind kind = sync_kind(waits->items[i]);
+    if (kind != SYNC_BLOCK && !in_warp)
+      in_warp = find_divergence(kernel, AMONG_WARP);
+    if (kind == SYNC_YIELD || is_divergent(kind == SYNC_BLOCK ? in_block : in_warp, waits->items[i]))
+      return false;
+  }
+  return in_warp != NULL;
+}
+
 void choose_route(Kernel *kernel) {
   List waits = {0};
   for (size_t i = 0; i < kernel->instructions.count; i++)
@@ -218,15 +99,16 @@ void choose_route(Kernel *kernel) {
   kernel->route = ROUTE_APART;
   if (kernel->functions.count > 1)
     return;
-  const Function *function = function_in(kernel, kernel->ir);
-  Analysis analysis = {.kernel = kernel};
-  find_post_dominators(&analysis, &function->blocks);
-  find_divergence(&analysis);
-  bool simple = !has_side_entry(function);
+  const Divergence *in_block = find_divergence(kernel, AMONG_BLOCK);
+  bool simple = !has_side_entry(function_in(kernel, kernel->ir));
+  kernel->whole_warps = simple && suits_sub_groups(kernel, in_block, &waits);
+  simple = simple && !has_varying_loop(kernel, in_block);
   for (size_t i = 0; i < waits.count; i++) {
-    if (vertex_of(&analysis, LLVMGetInstructionParent(waits.items[i]))->divergent)
+    LLVMValueRef wait = waits.items[i];
+    if (is_divergent(in_block, wait))
       return;
-    simple = simple && is_simple(&analysis, function, waits.items[i]);
+    simple = simple && sync_kind(wait) == SYNC_BLOCK && !LLVMGetNumArgOperands(wait) &&
+             is_simple_place(kernel, in_block, wait);
   }
   kernel->route = simple ? ROUTE_SIMPLE : ROUTE_TOGETHER;
 }

@@ -10,7 +10,7 @@
 
 static void add_before(LLVMBuilderRef builder, LLVMValueRef instruction, const char *name) {
   LLVMValueRef previous = LLVMGetPreviousInstruction(instruction);
-  if (previous && callee_of(previous) && !strcmp(name_of(callee_of(previous)), name))
+  if (previous && is_call_of(previous, name))
     return;
   build_before(builder, instruction);
   build_named_call(builder, name,

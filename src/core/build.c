@@ -20,6 +20,8 @@ int cs_device_options(const cs_device *device, char options[CS_OPTIONS_SIZE]) {
     length += snprintf(options + length, CS_OPTIONS_SIZE - length, " -cl-opt-disable");
   if (can->serial_blocks)
     length += snprintf(options + length, CS_OPTIONS_SIZE - length, " -DCS_SERIAL_BLOCKS=1");
+  if (can->sub_groups)
+    length += snprintf(options + length, CS_OPTIONS_SIZE - length, " -DCS_SUB_GROUPS=1");
   if (can->null_buffers)
     length += snprintf(options + length, CS_OPTIONS_SIZE - length, " -DCS_NULL_BUFFERS=1");
   if (can->ptx)

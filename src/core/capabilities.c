@@ -45,6 +45,8 @@ static cl_int read_extensions(cs_device *device) {
   device->can.fp64 = has_word(list, "cl_khr_fp64") && !disabled("fp64");
   device->can.atomics64 = has_word(list, "cl_khr_int64_base_atomics") && !disabled("atomics64");
   device->can.nvidia = has_word(list, "cl_nv_compiler_options");
+  device->can.sub_groups = has_word(list, "cl_intel_subgroups") &&
+                           has_word(list, "cl_intel_required_subgroup_size");
   free(list);
   return code;
 }
@@ -94,6 +96,16 @@ static cl_int read_architecture(cs_device *device) {
                            NULL);
   device->can.ptx_arch = 10 * major + minor;
   return code;
+}
+
+static bool has_sub_groups_of_32(const cs_device *device) {
+  size_t sizes[16] = {0};
+  if (clGetDeviceInfo(device->id, CL_DEVICE_SUB_GROUP_SIZES_INTEL, sizeof sizes, sizes, NULL))
+    return false;
+  for (size_t i = 0; i < CS_COUNT(sizes); i++)
+    if (sizes[i] == 32)
+      return true;
+  return false;
 }
 
 void cs_capabilities_use_handles(cs_capabilities *can) {
@@ -151,7 +163,8 @@ cudaError_t cs_capabilities_read(cs_device *device) {
   can->locals_by_name = pocl || can->checker;
   can->ptx = can->nvidia && !portable;
   can->atomics64 |= can->ptx;
-  if (native && !can->ptx)
+  can->sub_groups = can->sub_groups && !pocl && !portable && has_sub_groups_of_32(device);
+  if (native && !can->ptx && !can->sub_groups)
     cs_say("CUDASHIM_WARPS=native: %s has no native route, and takes the portable one",
            device->name);
   /* NVIDIA reports a quarter of its memory as the largest buffer, but allows any that fits. */

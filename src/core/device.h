@@ -19,6 +19,7 @@ typedef struct {
   bool fp64, atomics64, exact_divide;
   bool nvidia;           /* has NVIDIA's attribute queries and its pinned memory */
   bool ptx;              /* kernels take the native route for barriers and warps */
+  bool sub_groups;       /* sub-groups of 32 can serve as warps */
   bool svm, fine_svm;    /* device memory is shared virtual memory; the host can touch it */
   bool addresses;        /* device pointers are addresses, not handles */
   bool raw_arguments;    /* a kernel needs no buffer to reach an address */

@@ -47,8 +47,11 @@ __host__ __device__ static void sha256(const Tables *t, const uint8_t *msg, int 
     out[i] = h[i / 4] >> (24 - i % 4 * 8);
 }
 
-__global__ void hash_all(const uint8_t *text, uint8_t *digests) {
+// PoCL compiles the loops of a kernel differently once it has a barrier.
+template <bool Barrier> __global__ void hash_all(const uint8_t *text, uint8_t *digests) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (Barrier)
+    __syncthreads();
   sha256(&c_tables, text + i, i, digests + 32 * i);
 }
 
@@ -67,15 +70,17 @@ int main(void) {
   for (int i = 0; i < 384; i++)
     text[i] = i * 167 + i / 7;
   memcpy(&text[3], "abc", 3);
-  uint8_t *digests = upload(std::vector<uint8_t>(192 * 32)), want[32];
-  hash_all<<<3, 64>>>(upload(text), digests);
-  std::vector<uint8_t> got = download(digests, 192 * 32);
-  if (memcmp(&got[3 * 32], "\xba\x78\x16\xbf\x8f\x01\xcf\xea", 8) != 0)
-    fail("the digest of abc is not the published one");
-  for (int i = 0; i < 192; i++) {
-    sha256(&t, &text[i], i, want);
-    if (memcmp(&got[32 * i], want, 32) != 0)
-      fail("digest of length %d differs", i);
+  for (auto *kernel : {hash_all<false>, hash_all<true>}) {
+    uint8_t *digests = upload(std::vector<uint8_t>(192 * 32)), want[32];
+    kernel<<<3, 64>>>(upload(text), digests);
+    std::vector<uint8_t> got = download(digests, 192 * 32);
+    if (memcmp(&got[3 * 32], "\xba\x78\x16\xbf\x8f\x01\xcf\xea", 8) != 0)
+      fail("the digest of abc is not the published one");
+    for (int i = 0; i < 192; i++) {
+      sha256(&t, &text[i], i, want);
+      if (memcmp(&got[32 * i], want, 32) != 0)
+        fail("digest of length %d differs", i);
+    }
   }
   return verdict();
 }

@@ -114,6 +114,8 @@ int main() {
 #endif
   test<false>(dim3(4, 6, 4), {2, 8, 32});
   test<true>(dim3(4, 6, 4), {4, 16, 32});
+  test<false>(dim3(32, 2, 2), {4, 32});
+  test<true>(dim3(96), {8, 32});
   test<false>(dim3(10, 8), {8, 16});
   test<true>(dim3(10, 8), {16});
 

@@ -2,7 +2,8 @@
 #   make test-random RANDOM_SEED=1000 RANDOM_COUNT=50
 RANDOM_SEED ?= 1
 RANDOM_COUNT ?= 5
-RANDOM_NAME := seeds_$(RANDOM_SEED)_$(RANDOM_COUNT)
+RANDOM_WIDTH ?= 24
+RANDOM_NAME := seeds_$(RANDOM_SEED)_$(RANDOM_COUNT)_$(RANDOM_WIDTH)
 
 random_RUNS := $(RANDOM_NAME) $(RANDOM_NAME)@portable
 
@@ -14,4 +15,5 @@ $(TESTS)/random/generate: $(call objects,$(wildcard tests/random/generator/*.c))
 $(TESTS)/random/$(RANDOM_NAME): $(TESTS)/random/generate $(wildcard tests/random/generator/*.cuh) \
     $(TEST_HEADERS) $(CUDA_TOOLS) | all
 	$< $(RANDOM_SEED) $(RANDOM_COUNT) >$@.cu
-	$(CUDASHIM_CC) $@.cu -Itests/random/generator -std=c++17 --fmad=false -w -o $@
+	$(CUDASHIM_CC) $@.cu -Itests/random/generator -std=c++17 --fmad=false -w \
+	  -DRANDOM_WIDTH=$(RANDOM_WIDTH) -o $@

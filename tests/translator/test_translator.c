@@ -47,9 +47,11 @@ START_TEST(only_kernels_that_need_it_are_resumable) {
       {"if (t < n) p[t] = 1;", "plain"},
       {"for (int s = n; s; s /= 2) { if (t < s) p[t] += p[t + s]; __syncthreads(); }", "plain"},
       {"if (blockIdx.x >= p[0]) return; __syncthreads(); p[t] = 1;", "plain or serial"},
-      {"for (int i = t; i < n; i += 32) p[i] = 0; __syncthreads(); p[t]++;", "plain"},
+      {"for (int i = t; i < n; i += 32) p[i] = 0; __syncthreads(); p[t]++;", "plain or serial"},
+      {"for (int i = 0; i < 999; i++) p[t] += p[i]; __syncthreads(); p[t]++;", "plain"},
+      {"if (t & 1) memset(p + 99 * t, 1, n); __syncthreads(); p[t]++;", "plain or serial"},
       {"while (__syncthreads_or(p[t] > 0)) p[t]--;", "plain or serial"},
-      {"p[t] = __shfl_xor_sync(~0u, p[t], 1);", "plain or serial"},
+      {"p[t] = __shfl_xor_sync(~0u, p[t], 1);", "plain or serial or sub-groups"},
       {"int o = *p, s; do s = o, o = atomicCAS(p, s, s * n); while (o != s);", "plain"},
       {"*(double *)p = atomicAdd((double *)p + 1, n);", "plain fp64 atomics64"},
       {"__syncthreads(); if (t & 1) goto b; a: p[t] += n; if (p[n & 7]-- > 3) goto a;"
@@ -59,10 +61,25 @@ START_TEST(only_kernels_that_need_it_are_resumable) {
       {"if (t >= n) return; __syncthreads(); p[t] = 1;", "resumable"},
       {"for (int i = t; i < n; i += 32) { p[i] = 0; __syncthreads(); }", "resumable"},
       {"int m = 2; if (t < 5) m = p[0]++; for (; m > 0; m--) __syncthreads();", "resumable"},
-      {"if (t < 32) p[t] = __shfl_xor_sync(~0u, p[t], 1);", "resumable"},
+      {"if (t < 32) SHUFFLE", "resumable or sub-groups"},
+      {"if (t > 63) SHUFFLE", "resumable or sub-groups"},
+      {"if (threadIdx.y < n) SHUFFLE", "resumable or sub-groups"},
+      {"if ((blockIdx.x * blockDim.x + t) / 32 < n) SHUFFLE", "resumable or sub-groups"},
+      {"if (t < n * 64) SHUFFLE", "resumable or sub-groups"},
+      {"while (__any_sync(~0u, p[t] > 0)) p[t]--;", "resumable or sub-groups"},
+      {"if (__shfl_sync(~0u, p[t], n)) SHUFFLE", "resumable or sub-groups"},
+      {"if (t < 16) SHUFFLE", "resumable"},
+      {"if (t > 32) SHUFFLE", "resumable"},
+      {"if (t < n) SHUFFLE", "resumable"},
+      {"if (t / 16 == n) SHUFFLE", "resumable"},
+      {"if ((n + threadIdx.x) / 32 == 1) SHUFFLE", "resumable"},
+      {"if (t < p[t] * 32) SHUFFLE", "resumable"},
+      {"if (__shfl_sync(~0u, p[t], n, 16)) SHUFFLE", "resumable"},
+      {"if (__ballot_sync(t & 16 ? 0xffff0000 : 0xffff, p[t])) SHUFFLE", "resumable"},
+      {"if (t >= 32) return; __syncthreads(); SHUFFLE", "resumable"},
       {"while (atomicCAS(p, 0, 1)) {} p[1]++; atomicExch(p, 0);", "resumable"},
   };
-  const char *source = "";
+  const char *source = "#define SHUFFLE p[t] = __shfl_xor_sync(__activemask(), p[t], 1);\n";
   for (size_t i = 0; i < sizeof kernels / sizeof *kernels; i++)
     source =
         format("%sextern \"C\" __global__ void k%zu(int *p, int n) { int t = threadIdx.x; %s }\n",

@@ -7,8 +7,11 @@
 
 #include <string>
 
-// A block ends within its third warp.
-constexpr unsigned WIDTH = 24, HEIGHT = 3, THREADS = WIDTH * HEIGHT, BLOCKS = 2;
+// By default a block ends within its third warp. With rows of 32, sub-groups can serve as warps.
+#ifndef RANDOM_WIDTH
+#define RANDOM_WIDTH 24
+#endif
+constexpr unsigned WIDTH = RANDOM_WIDTH, HEIGHT = 3, THREADS = WIDTH * HEIGHT, BLOCKS = 2;
 
 union Mix {
   uint8_t u8[16];
