@@ -5,7 +5,24 @@
 
 #pragma clang system_header
 
+/* For every number, the distributions of libstdc++'s <random> take the long double logarithms of 2
+ * and of the engine's range. gcc works those out as it compiles and clang does not, which makes them
+ * 15 times as slow. These are the ranges of the usual engines. */
+#ifndef __CUDA_ARCH__
+inline __attribute__((always_inline)) long double __cudashim_logl(long double __x) {
+  const long double __log2 = 0.693147180559945309417232121458176568L;
+  return !__builtin_constant_p(__x) ? __builtin_logl(__x)
+         : __x == 2                 ? __log2
+         : __x == 0x1p32L           ? 32 * __log2
+         : __x == 0x1p64L           ? 64 * __log2
+         : __x == 2147483646        ? 21.4875625964269820168850363803150073L
+                                    : __builtin_logl(__x);
+}
+#define __builtin_logl __cudashim_logl
+#endif
+
 #include <cuda_runtime.h>
+#undef __builtin_logl
 
 #define __device_builtin__
 #define __inline_hint__

@@ -103,5 +103,13 @@ int main() {
     expect("host", k, host[k], want[k], 1e-6 * fabs(want[k]));
   }
   expect("device", COUNT, device[COUNT], 12.18249396 + 6.5 + 1.25, 1e-5);
+#ifndef __CUDA_ARCH__
+  // The prelude has these logarithms ready.
+  const long double ready[] = {std::log(2.0L), std::log(0x1p32L), std::log(0x1p64L),
+                               std::log(2147483646.0L), std::log(3.0L)};
+  const volatile long double arguments[] = {2, 0x1p32L, 0x1p64L, 2147483646, 3};
+  for (int k = 0; k < 5; k++)
+    expect("long double log", k, ready[k] == logl(arguments[k]), true);
+#endif
   return verdict();
 }
