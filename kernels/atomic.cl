@@ -49,15 +49,15 @@
 #define CS_ATOMIC_INC (old >= v ? 0 : old + 1)
 #define CS_ATOMIC_DEC (old == 0 || old > v ? v : old - 1)
 
-/* `define` is CS_ATOMIC_PTX or CS_ATOMIC_NO_PTX. */
-#define CS_ATOMICS_ORDERED(define, T, Signed, space, bits, reg)                                    \
-  define(_and, T, space, T, old &v, "and.b" bits, reg)                                             \
-      define(_or, T, space, T, old | v, "or.b" bits, reg) define(_xor, T, space, T, old ^ v,       \
-                                                                 "xor.b" bits, reg)                \
-          define(_min, T, space, T, min(old, v), "min.u" bits, reg)                                \
-              define(_max, T, space, T, max(old, v), "max.u" bits, reg)                            \
-                  define(_smin, T, space, T, min((Signed)old, (Signed)v), "min.s" bits, reg)       \
-                      define(_smax, T, space, T, max((Signed)old, (Signed)v), "max.s" bits, reg)
+/* `DEFINE` is CS_ATOMIC_PTX or CS_ATOMIC_NO_PTX. */
+#define CS_ATOMICS_ORDERED(DEFINE, T, Signed, space, bits, reg)                                    \
+  DEFINE(_and, T, space, T, old &v, "and.b" bits, reg)                                             \
+  DEFINE(_or, T, space, T, old | v, "or.b" bits, reg)                                              \
+  DEFINE(_xor, T, space, T, old ^ v, "xor.b" bits, reg)                                            \
+  DEFINE(_min, T, space, T, min(old, v), "min.u" bits, reg)                                        \
+  DEFINE(_max, T, space, T, max(old, v), "max.u" bits, reg)                                        \
+  DEFINE(_smin, T, space, T, min((Signed)old, (Signed)v), "min.s" bits, reg)                       \
+  DEFINE(_smax, T, space, T, max((Signed)old, (Signed)v), "max.s" bits, reg)
 
 #define CS_ATOMICS_BY_LOOP(T, Signed, space)                                                       \
   CS_ATOMICS_ORDERED(CS_ATOMIC_NO_PTX, T, Signed, space, "", "")                                   \
@@ -75,12 +75,12 @@
   CS_ATOMIC_BUILTIN(_exchange, T, space, prefix##_xchg, T)                                         \
   CS_ATOMIC_LOOP(_nand, T, space, T, ~(old & v))
 
-#define CS_ATOMICS_REAL(define, T, Bits, space, type, reg)                                         \
-  define(_add, T, space, Bits, old + v, "add." type, reg)                                          \
-      CS_ATOMIC_LOOP(_sub, T, space, Bits, old - v)                                                \
-          CS_ATOMIC_LOOP(_min, T, space, Bits, fmin(old, v))                                       \
-              CS_ATOMIC_LOOP(_max, T, space, Bits, fmax(old, v))                                   \
-                  CS_ATOMIC_LOOP(_exchange, T, space, Bits, v)
+#define CS_ATOMICS_REAL(DEFINE, T, Bits, space, type, reg)                                         \
+  DEFINE(_add, T, space, Bits, old + v, "add." type, reg)                                          \
+  CS_ATOMIC_LOOP(_sub, T, space, Bits, old - v)                                                    \
+  CS_ATOMIC_LOOP(_min, T, space, Bits, fmin(old, v))                                               \
+  CS_ATOMIC_LOOP(_max, T, space, Bits, fmax(old, v))                                               \
+  CS_ATOMIC_LOOP(_exchange, T, space, Bits, v)
 
 #define CS_ATOMICS_NARROW(T, Signed, space)                                                        \
   CS_FUNCTION T cs_atomic_cas_##T##_##space(volatile space T *p, T expected, T v) {                \

@@ -28,11 +28,11 @@ CS_MATH double cs_erf_excess(double q) {
 #define CS_ERF_FUNCTIONS(T, f, k, far, root_half)                                                  \
   /* erfcx(x), for x >= 0. */                                                                      \
   CS_MATH T cs_erf_scaled##f(T x) {                                                                \
-    T limited = x > 0x1p60f ? 0x1p60f : x, r = CS_ROUGH_RECIPROCAL##f(limited + k),                  \
+    T limited = x > 0x1p60f ? 0x1p60f : x, r = CS_ROUGH_RECIPROCAL##f(limited + k),                \
       q = (limited - k) * r;                                                                       \
     q = fma(fma(q, -limited, fma(q + 1, (T) - k, limited)), r, q);                                 \
     T excess = cs_erf_excess##f(q);                                                                \
-    r = 0.5f * CS_ROUGH_RECIPROCAL##f(limited + 0.5f);                                               \
+    r = 0.5f * CS_ROUGH_RECIPROCAL##f(limited + 0.5f);                                             \
     T y = fma(excess, r, r);                                                                       \
     return fma((excess - y) + fma(y + y, -limited, (T)1), r, y);                                   \
   }                                                                                                \

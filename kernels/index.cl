@@ -31,8 +31,8 @@
 #define cs_index_grid_size(axis) ((uint)get_num_groups(axis))
 
 /* A CPU driver loads neighbouring threads' elements together only if it sees that their indices
- * cannot wrap. It knows that of a signed index, and of get_global_id, which `sum` equals if the block
- * is `width` wide. */
+ * cannot wrap. It knows that of a signed index, and of get_global_id, which `sum` equals if the
+ * block is `width` wide. */
 #define cs_index_in_grid(axis, width, sum) CS_ROUTED(cs_index_in_grid)(axis, width, sum)
 #if CS_CPU
 #define cs_index_widen(index) ((ulong)(int)(index))

@@ -57,8 +57,8 @@ CS_MATH double cs_pow_positive(double x, double y) {
 #define CS_POW(T, f)                                                                               \
   CS_MATH T cs_pow_pow##f(T x, T y) {                                                              \
     T size = fabs(x), result = cs_pow_positive##f(size, y);                                        \
-    if (CS_PTX && x > 0 && x < INFINITY && fabs(y) < INFINITY) \
-      return result; \
+    if (CS_PTX && x > 0 && x < INFINITY && fabs(y) < INFINITY)                                     \
+      return result;                                                                               \
     bool whole = trunc(y) == y, odd = whole && trunc(0.5f * y) != 0.5f * y;                        \
     result = size == 1 ? 1 : result;                                                               \
     result = size == 0 || size == INFINITY ? ((size == 0) == (y < 0) ? INFINITY : 0) : result;     \

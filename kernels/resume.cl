@@ -81,7 +81,7 @@
   for (uint cs_round = 0;; cs_round ^= 1) {                                                        \
     if (!(cs_lane->post & CS_GO))                                                                  \
       goto cs_meet;
-#define CS_RESUME_meeting(search) search cs_site0:;
+#define CS_RESUME_meeting(search) search cs_site0 :;
 #define CS_WAIT_meeting(site, kind, lanes, operand, b, c)                                          \
   cs_lane->post = site << 10 | kind |                                                              \
                   (kind >= CS_SHUFFLE_IDX ? cs_sync_source(kind, cs_rank & 31, b, c) << 5 : 0);    \

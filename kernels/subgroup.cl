@@ -1,6 +1,6 @@
 /* Sub-groups of 32 as warps, for a kernel in which each warp reaches every warp operation together.
- * It is a fourth form of the frame in resume.cl. The translator's proof holds only for a block whose
- * width is a multiple of 32. */
+ * It is a fourth form of the frame in resume.cl. The translator's proof holds only for a block
+ * whose width is a multiple of 32. */
 #ifndef CUDASHIM_SUBGROUP_CL
 #define CUDASHIM_SUBGROUP_CL
 #include <cudashim/resume.cl>
@@ -19,8 +19,8 @@
 #define CS_EXIT_subgroup CS_EXIT_direct
 #define CS_END_subgroup CS_END_direct
 
-/* OpenCL does not say which work-items form a sub-group, so a thread's index comes from its place in
- * one. */
+/* OpenCL does not say which work-items form a sub-group, so a thread's index comes from its place
+ * in one. */
 #define cs_index_thread_subgroup(axis)                                                             \
   ((axis) == 0   ? get_sub_group_id() % (CS_BLOCK_X / 32) * 32 + get_sub_group_local_id()          \
    : (axis) == 1 ? get_sub_group_id() / (CS_BLOCK_X / 32) % CS_BLOCK_Y                             \

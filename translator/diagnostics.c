@@ -97,6 +97,10 @@ const char *display_name(LLVMValueRef global) {
   size_t length;
   const char *name = LLVMGetValueName2(global, &length);
   name = format("%.*s", (int)length, name);
+  /* clang adds this, and a hash, to the name of a static kernel. */
+  const char *suffix = strstr(name, "__intern__");
+  if (suffix)
+    name = format("%.*s", (int)(suffix - name), name);
   char *plain = strncmp(name, "_Z", 2) == 0 ? __cxa_demangle(name, NULL, NULL, NULL) : NULL;
   if (plain)
     name = format("%s", plain);

@@ -116,7 +116,8 @@ static const char *width_of(LLVMValueRef start, int axis) {
     if (opcode == LLVMMul && reads_axis(factor, "ntid", axis))
       return format("cs_index_block_size(%d)", axis);
     if (!side && LLVMIsAConstantInt(factor))
-      return format(opcode == LLVMMul ? "%" PRIu64 "U" : "1U << %" PRIu64, constant_word(factor, 0));
+      return format(opcode == LLVMMul ? "%" PRIu64 "U" : "1U << %" PRIu64,
+                    constant_word(factor, 0));
   }
   return NULL;
 }

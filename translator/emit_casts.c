@@ -43,7 +43,8 @@ const char *cast_expression(Emitter *e, LLVMValueRef value, unsigned part) {
   LLVMOpcode opcode = opcode_of(value);
   switch (opcode) {
   case LLVMZExt: /* A driver can follow a signed index through a loop, but not an unsigned one. */
-    if (to.bits == 64 && callee_of(source) && starts_with(name_of(callee_of(source)), SPECIAL_REGISTER))
+    if (to.bits == 64 && callee_of(source) &&
+        starts_with(name_of(callee_of(source)), SPECIAL_REGISTER))
       return format("cs_index_widen(%s)", text);
     return resize(e, text, from.bits, to.bits, from.bits == 32 && LLVMGetNNeg(value));
   case LLVMTrunc:

@@ -232,15 +232,15 @@ static void write_text(const Frame *f, const Text *start) {
   Text *text = &e->out->text;
   static const char set_route[] = "#undef CS_ROUTE\n#define CS_ROUTE";
   const char *route = e->kernel->route == ROUTE_APART ? "CS_ROUTE_APART" : "CS_ROUTE_TOGETHER";
-  const char *attribute = e->tags_private           ? "CS_UNVECTORISED "
+  const char *attribute = e->tags_private            ? "CS_UNVECTORISED "
                           : e->out->takes_sub_groups ? "CS_IN_SUB_GROUPS "
                                                      : "";
   if (is_framed(e->kernel))
     text_print(text, e->out->takes_sub_groups ? "\n%s CS_SUB_GROUPS_OR(%s)" : "\n%s %s", set_route,
                route);
   text_print(text, "\n%sCS_KERNEL %svoid %s(\n%s) {\n%s", text_string(&f->types), attribute,
-             e->out->entry,
-             f->signature.size ? f->signature.data : "void", text_string(&e->declarations));
+             e->out->entry, f->signature.size ? f->signature.data : "void",
+             text_string(&e->declarations));
   text_print(text,
              is_framed(e->kernel)
                  ? "  CS_OWN_BEGIN\n%s  CS_OWN_END\n  CS_ARRAYS_BEGIN\n%s  CS_ARRAYS_END\n"

@@ -1,6 +1,6 @@
-/* What the lanes of a warp agree on. Where blockDim.x is a multiple of 32, threadIdx.x is a multiple
- * of 32 plus the lane. So is its sum with another such multiple, and whatever drops the low five bits
- * of that is the same for the whole warp. It follows expressions, and no phi. */
+/* What the lanes of a warp agree on. Where blockDim.x is a multiple of 32, threadIdx.x is a
+ * multiple of 32 plus the lane. So is its sum with another such multiple, and whatever drops the
+ * low five bits of that is the same for the whole warp. It follows expressions, and no phi. */
 #include "divergence.h"
 
 enum { WARP = 32, LANE_BITS = 5, DEPTH = 8 };
@@ -50,7 +50,8 @@ static bool counts_lanes(const Map *varying, LLVMValueRef value, int depth) {
   switch (opcode_of(value)) {
   case LLVMAdd:
   case LLVMOr:
-    return (counts_lanes(varying, left(value), depth) && is_multiple(varying, right(value), DEPTH)) ||
+    return (counts_lanes(varying, left(value), depth) &&
+            is_multiple(varying, right(value), DEPTH)) ||
            (is_multiple(varying, left(value), DEPTH) && counts_lanes(varying, right(value), depth));
   case LLVMAnd:
     return ends_in(right(value), WARP - 1) && counts_lanes(varying, left(value), depth);

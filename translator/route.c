@@ -1,6 +1,7 @@
 /* Chooses between plain OpenCL barriers and the resumable route. Plain ones are right only if the
- * whole block reaches each together, and a sub-group serves as a warp only if the whole warp reaches
- * each warp operation together. In doubt it takes the resumable route, which is always right. */
+ * whole block reaches each together, and a sub-group serves as a warp only if the whole warp
+ * reaches each warp operation together. In doubt it takes the resumable route, which is always
+ * right. */
 #include "divergence.h"
 
 static size_t exits_of(const Function *function, const Loop *loop) {
@@ -83,7 +84,8 @@ static bool suits_sub_groups(Kernel *kernel, const Divergence *in_block, const L
     SyncKind kind = sync_kind(waits->items[i]);
     if (kind != SYNC_BLOCK && !in_warp)
       in_warp = find_divergence(kernel, AMONG_WARP);
-    if (kind == SYNC_YIELD || is_divergent(kind == SYNC_BLOCK ? in_block : in_warp, waits->items[i]))
+    if (kind == SYNC_YIELD ||
+        is_divergent(kind == SYNC_BLOCK ? in_block : in_warp, waits->items[i]))
       return false;
   }
   return in_warp != NULL;

@@ -6,8 +6,8 @@
 #pragma clang system_header
 
 /* For every number, the distributions of libstdc++'s <random> take the long double logarithms of 2
- * and of the engine's range. gcc works those out as it compiles and clang does not, which makes them
- * 15 times as slow. These are the ranges of the usual engines. */
+ * and of the engine's range. gcc works those out as it compiles and clang does not, which makes
+ * them 15 times as slow. These are the ranges of the usual engines. */
 #ifndef __CUDA_ARCH__
 inline __attribute__((always_inline)) long double __cudashim_logl(long double __x) {
   const long double __log2 = 0.693147180559945309417232121458176568L;

@@ -35,7 +35,9 @@ cudaError_t cudashimDeviceDescribe(int device, unsigned index, const char **name
       {"driver", found->driver},
       {"type", found->type},
       {"pointers", can->addresses ? "addresses" : "handles"},
-      {"warps", can->ptx ? "native" : can->sub_groups ? "sub-groups or portable" : "portable"},
+      {"warps", can->ptx          ? "native"
+                : can->sub_groups ? "sub-groups or portable"
+                                  : "portable"},
       {"double precision", yes_no(can->fp64)},
       {"64-bit atomics", yes_no(can->atomics64)},
       {"managed and mapped memory", yes_no(can->maps_host)},

@@ -32,10 +32,10 @@ int cs_device_options(const cs_device *device, char options[CS_OPTIONS_SIZE]) {
 
 static cl_int build(cs_device *device, cl_program program, const char *options) {
   /* Only where it is needed: meanwhile, the program's other threads draw from ours too. */
-  if (device->can.nvidia)
+  if (device->can.compiler_uses_rand)
     cs_random_set_aside();
   cl_int code = clBuildProgram(program, 1, &device->id, options, NULL, NULL);
-  if (device->can.nvidia)
+  if (device->can.compiler_uses_rand)
     cs_random_restore();
   return code;
 }

@@ -45,8 +45,8 @@ static cl_int read_extensions(cs_device *device) {
   device->can.fp64 = has_word(list, "cl_khr_fp64") && !disabled("fp64");
   device->can.atomics64 = has_word(list, "cl_khr_int64_base_atomics") && !disabled("atomics64");
   device->can.nvidia = has_word(list, "cl_nv_compiler_options");
-  device->can.sub_groups = has_word(list, "cl_intel_subgroups") &&
-                           has_word(list, "cl_intel_required_subgroup_size");
+  device->can.sub_groups =
+      has_word(list, "cl_intel_subgroups") && has_word(list, "cl_intel_required_subgroup_size");
   free(list);
   return code;
 }
@@ -110,7 +110,7 @@ static bool has_sub_groups_of_32(const cs_device *device) {
 
 void cs_capabilities_use_handles(cs_capabilities *can) {
   can->addresses = can->svm = can->fine_svm = false;
-  can->raw_arguments = can->any_host_address = false;
+  can->raw_arguments = can->any_host_address = can->null_buffers = false;
   /* A CPU works in place on a buffer made over host memory. A GPU may work on a copy. */
   can->maps_host = can->cpu && !disabled("mapping");
 }
@@ -155,6 +155,7 @@ cudaError_t cs_capabilities_read(cs_device *device) {
     error = cs_cl(read_architecture(device), "clGetDeviceInfo");
   if (error)
     return error;
+  can->null_buffers = can->compiler_uses_rand = can->nvidia;
   can->checker = strstr(device->platform_name, "Oclgrind");
   bool pocl = cs_is_pocl(device->platform_name);
   can->needs_flush = !can->nvidia && !pocl;

@@ -17,7 +17,7 @@ typedef struct CUstream_st cs_stream;
 typedef struct {
   bool cpu, unified;
   bool fp64, atomics64, exact_divide;
-  bool nvidia;           /* has NVIDIA's attribute queries and its pinned memory */
+  bool nvidia;           /* only capabilities.c asks this, to decide the rest */
   bool ptx;              /* kernels take the native route for barriers and warps */
   bool sub_groups;       /* sub-groups of 32 can serve as warps */
   bool svm, fine_svm;    /* device memory is shared virtual memory; the host can touch it */
@@ -33,6 +33,7 @@ typedef struct {
   bool locals_by_name;   /* a kernel's local variables are found by their symbols: see program.c */
   bool outlives_exit;    /* the driver still works after its exit handlers have run */
   bool needs_flush;      /* the driver holds commands back until clFlush */
+  bool compiler_uses_rand; /* building a kernel disturbs the program's rand() */
   /* A simulator that checks accesses. It gets a buffer of the exact size for each allocation,
    * builds from source, and is never called from a thread of ours. */
   bool checker;

@@ -84,8 +84,8 @@ static void module_options(const cs_kernel *kernel, const cs_device *device, cs_
                        " -DCS_BLOCK_X=%u -DCS_BLOCK_Y=%u -DCS_BLOCK_Z=%u", key.block[0],
                        key.block[1], key.block[2]);
   if (device->can.ptx && register_limit(kernel))
-    length += snprintf(options + length, CS_OPTIONS_SIZE - length, " -DCS_FEW_REGISTERS=1 -cl-nv-maxrregcount=%u",
-                       register_limit(kernel));
+    length += snprintf(options + length, CS_OPTIONS_SIZE - length,
+                       " -DCS_FEW_REGISTERS=1 -cl-nv-maxrregcount=%u", register_limit(kernel));
   if (key.buffers)
     length += snprintf(options + length, CS_OPTIONS_SIZE - length, " -DCS_BUFFERS=%u", key.buffers);
   if (key.stack_bytes)

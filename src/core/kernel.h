@@ -93,6 +93,8 @@ typedef struct {
   void **arguments;
 } cs_launch;
 
+/* The size of a CS_ARG_SCRATCH or CS_ARG_DYNAMIC_SHARED argument. */
+size_t cs_launch_local_bytes(const cs_launch *launch, const cs_module_argument *argument);
 /* Refuses what CUDA would, and kernels that need what the device lacks. */
 cudaError_t cs_launch_check(const cs_launch *launch, const cs_device *device);
 cudaError_t cs_launch_run(cs_stream *stream, const cs_launch *launch);

@@ -4,20 +4,10 @@
 
 #include "copy.h"
 #include "event.h"
+#include "graph_memory.h"
 #include "kernel.h"
 
 typedef struct CUgraph_st cs_graph;
-
-/* Memory that a graph allocates. It is set aside when the node is made, so that its address is
- * known, and lasts while any node names it or a launch has left it allocated. */
-typedef struct cs_graph_memory {
-  atomic_int holds;
-  atomic_bool allocated;
-  cs_device *device;
-  unsigned resets; /* the device's count when it was made */
-  cs_allocation *allocation;
-  cudaMemAllocNodeParams parameters;
-} cs_graph_memory;
 
 typedef struct {
   cs_graph_memory *word; /* holds the condition */
@@ -54,10 +44,5 @@ cudaError_t cs_operation_check(const cs_operation *operation, const cs_device *d
 /* A copy that owns its arguments and its graphs. */
 cudaError_t cs_operation_keep(cs_operation *kept, const cs_operation *operation);
 void cs_operation_drop(cs_operation *kept);
-
-/* The caller has one hold. */
-cudaError_t cs_graph_memory_create(cs_device *device, size_t size, cs_graph_memory **result);
-void cs_graph_memory_release(cs_graph_memory *memory);
-cudaError_t cs_graph_memory_free(cs_graph_memory *memory);
 
 #endif

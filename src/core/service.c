@@ -193,7 +193,7 @@ static cudaError_t reachable(cs_device *device, bool for_host, bool *works, bool
 cudaError_t cs_service_test_addresses(cs_device *device) {
   bool works = false, seen_as_null = true;
   cudaError_t error = reachable(device, false, &works, &seen_as_null);
-  device->can.null_buffers = device->can.nvidia && works && !seen_as_null;
+  device->can.null_buffers &= works && !seen_as_null;
   if (!error && !works) {
     cs_log(CS_LOG_ERRORS, "%s has no stable addresses, so pointers are handles", device->name);
     cs_capabilities_use_handles(&device->can);

@@ -149,7 +149,8 @@ template <class Kernel> void compare(u64 seed) {
     if (got[i].result != want[i].result)
       wrong += " " + std::to_string(i);
   if (!wrong.empty())
-    fail("seed %llu: these threads differ:%s", static_cast<unsigned long long>(seed), wrong.c_str());
+    fail("seed %llu: these threads differ:%s", static_cast<unsigned long long>(seed),
+         wrong.c_str());
 }
 
 #endif
