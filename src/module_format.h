@@ -66,6 +66,7 @@ enum {
    * build never has CS_BLOCK_X. */
   CS_KERNEL_SERIAL = 1 << 6,
   CS_KERNEL_SYSTEM_ATOMICS = 1 << 7, /* has atomics that must exclude the host's */
+  CS_KERNEL_SUB_GROUPS = 1 << 8,     /* can use CS_SUB_GROUPS */
 };
 
 typedef struct {

@@ -19,7 +19,6 @@ typedef struct {
   List topics;             /* of the helper files that the text calls */
   Text arguments;          /* cs_module_argument */
   cs_module_kernel record; /* but for its spans */
-  bool takes_sub_groups;   /* on a device that has them */
 } EmittedKernel;
 
 EmittedKernel *emit_kernel(Kernel *kernel, const EmitOptions *options);

@@ -231,13 +231,13 @@ static void write_text(const Frame *f, const Text *start) {
   const Emitter *e = f->e;
   Text *text = &e->out->text;
   static const char set_route[] = "#undef CS_ROUTE\n#define CS_ROUTE";
+  bool sub_groups = e->out->record.flags & CS_KERNEL_SUB_GROUPS;
   const char *route = e->kernel->route == ROUTE_APART ? "CS_ROUTE_APART" : "CS_ROUTE_TOGETHER";
-  const char *attribute = e->tags_private            ? "CS_UNVECTORISED "
-                          : e->out->takes_sub_groups ? "CS_IN_SUB_GROUPS "
-                                                     : "";
+  const char *attribute = e->tags_private ? "CS_UNVECTORISED "
+                          : sub_groups    ? "CS_IN_SUB_GROUPS "
+                                          : "";
   if (is_framed(e->kernel))
-    text_print(text, e->out->takes_sub_groups ? "\n%s CS_SUB_GROUPS_OR(%s)" : "\n%s %s", set_route,
-               route);
+    text_print(text, sub_groups ? "\n%s CS_SUB_GROUPS_OR(%s)" : "\n%s %s", set_route, route);
   text_print(text, "\n%sCS_KERNEL %svoid %s(\n%s) {\n%s", text_string(&f->types), attribute,
              e->out->entry, f->signature.size ? f->signature.data : "void",
              text_string(&e->declarations));
@@ -274,9 +274,10 @@ EmittedKernel *emit_kernel(Kernel *kernel, const EmitOptions *options) {
     text_print(&start, ")");
     text_print(&e.body, "\n  CS_END");
   }
-  out->takes_sub_groups = kernel->whole_warps && !e.tags_private;
-  if (out->takes_sub_groups)
+  if (kernel->whole_warps && !e.tags_private) {
+    out->record.flags |= CS_KERNEL_SUB_GROUPS;
     need(&e, "subgroup");
+  }
   add_hidden_arguments(&frame);
   add_thread_state(&e, &start);
   describe(&e);

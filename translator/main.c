@@ -85,7 +85,7 @@ static void print_routes(const List *kernels) {
            flags & CS_KERNEL_RESUMABLE ? "resumable"
            : flags & CS_KERNEL_SERIAL  ? "plain or serial"
                                        : "plain",
-           kernel->takes_sub_groups ? " or sub-groups" : "",
+           flags & CS_KERNEL_SUB_GROUPS ? " or sub-groups" : "",
            flags & CS_KERNEL_INDIRECT ? " indirect" : "", flags & CS_KERNEL_STACK ? " stack" : "",
            flags & CS_KERNEL_FP64 ? " fp64" : "", flags & CS_KERNEL_ATOMICS64 ? " atomics64" : "");
   }

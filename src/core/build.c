@@ -20,8 +20,6 @@ int cs_device_options(const cs_device *device, char options[CS_OPTIONS_SIZE]) {
     length += snprintf(options + length, CS_OPTIONS_SIZE - length, " -cl-opt-disable");
   if (can->serial_blocks)
     length += snprintf(options + length, CS_OPTIONS_SIZE - length, " -DCS_SERIAL_BLOCKS=1");
-  if (can->sub_groups)
-    length += snprintf(options + length, CS_OPTIONS_SIZE - length, " -DCS_SUB_GROUPS=1");
   if (can->null_buffers)
     length += snprintf(options + length, CS_OPTIONS_SIZE - length, " -DCS_NULL_BUFFERS=1");
   if (can->ptx)
@@ -52,7 +50,7 @@ static void print_log(cs_device *device, const char *title, cl_program program, 
 }
 
 static cudaError_t compile(cs_device *device, const char *title, const char *source,
-                           const char *options, cl_program *result) {
+                           const char *options, bool tentative, cl_program *result) {
   if (cs_exit_took_compiler()) {
     cs_say("%s cannot be built: the process is ending, and has destroyed the driver's compiler",
            title);
@@ -72,7 +70,7 @@ static cudaError_t compile(cs_device *device, const char *title, const char *sou
     *result = program;
     return cudaSuccess;
   }
-  if (code != CL_OUT_OF_HOST_MEMORY)
+  if (code != CL_OUT_OF_HOST_MEMORY && (!tentative || cs_logging(CS_LOG_CALLS)))
     print_log(device, title, program, code);
   clReleaseProgram(program);
   return code == CL_OUT_OF_HOST_MEMORY ? cudaErrorMemoryAllocation : cudaErrorInvalidSource;
@@ -80,7 +78,7 @@ static cudaError_t compile(cs_device *device, const char *title, const char *sou
 
 cudaError_t cs_build_from_source(cs_device *device, const char *title, const char *source,
                                  const char *options, cl_program *program) {
-  cudaError_t error = compile(device, title, source, options, program);
+  cudaError_t error = compile(device, title, source, options, false, program);
   cs_exit_note_build(false);
   return error;
 }
@@ -110,8 +108,8 @@ static void store(const char *key, cl_program program) {
   free(binary);
 }
 
-cudaError_t cs_build(cs_device *device, const char *title, const char *source, const char *options,
-                     cl_program *program) {
+static cudaError_t obtain(cs_device *device, const char *title, const char *source,
+                          const char *options, bool tentative, cl_program *program) {
   char *key = cs_cache_key(device, "binary", options, source);
   cudaError_t error = cudaSuccess;
   /* A GPU's binary may be an intermediate form, which takes the compiler too. */
@@ -119,11 +117,25 @@ cudaError_t cs_build(cs_device *device, const char *title, const char *source, c
   if (*program) {
     cs_log(CS_LOG_CALLS, "loaded %s from the cache", title);
   } else {
-    error = compile(device, title, source, options, program);
+    error = compile(device, title, source, options, tentative, program);
     if (!error && key)
       store(key, *program);
     cs_exit_note_build(!error && key);
   }
   free(key);
   return error;
+}
+
+cudaError_t cs_build(cs_device *device, const char *title, const char *source, const char *options,
+                     cl_program *program) {
+  return obtain(device, title, source, options, false, program);
+}
+
+cudaError_t cs_build_preferring(cs_device *device, const char *title, const char *source,
+                                const char *options, const char *extra, cl_program *program) {
+  char both[2 * CS_OPTIONS_SIZE];
+  snprintf(both, sizeof both, "%s %s", options, extra);
+  cudaError_t error = obtain(device, title, source, both, true, program);
+  return error == cudaErrorInvalidSource ? cs_build(device, title, source, options, program)
+                                         : error;
 }

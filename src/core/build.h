@@ -8,6 +8,9 @@
  * the result is cudaErrorInvalidSource. */
 cudaError_t cs_build(cs_device *device, const char *title, const char *source, const char *options,
                      cl_program *program);
+/* With `extra` among the options, unless the driver refuses the source that way. */
+cudaError_t cs_build_preferring(cs_device *device, const char *title, const char *source,
+                                const char *options, const char *extra, cl_program *program);
 cudaError_t cs_build_from_source(cs_device *device, const char *title, const char *source,
                                  const char *options, cl_program *program);
 

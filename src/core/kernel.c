@@ -107,7 +107,11 @@ static cudaError_t build_program(const cs_kernel *kernel, cs_device *device, cs_
   if (!text)
     return cudaErrorMemoryAllocation;
   cudaError_t error;
-  if (kernel->module)
+  /* Intel's CPU driver lacks some built-ins, such as ldexp, for sub-groups of 32. */
+  if (device->can.sub_groups && (kernel->record.flags & CS_KERNEL_SUB_GROUPS))
+    error =
+        cs_build_preferring(device, kernel->display, text, options, "-DCS_SUB_GROUPS=1", program);
+  else if (kernel->module)
     error = cs_build(device, kernel->display, text, options, program);
   else if (kernel->has_siblings && device->can.costly_binaries)
     error = cs_build_from_source(device, kernel->display, kernel->source, text, program);

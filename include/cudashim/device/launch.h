@@ -9,13 +9,17 @@ __CUDASHIM_DEVICE void cudaGraphSetConditional(cudaGraphConditionalHandle handle
   *(unsigned *)handle = value;
 }
 
-/* Launching from a kernel is not supported, but CUB and Thrust name these in code that is never
- * called. None is defined, so a kernel that does reach one is refused when it is compiled. */
+/* Launching from a kernel is not supported, but CUB, Thrust and programs name these in code that is
+ * never called. None is defined, so a kernel that does reach one is refused when it is compiled. */
 extern "C" {
 __device__ void *cudaGetParameterBuffer(size_t alignment, size_t size);
 __device__ cudaError_t cudaLaunchDevice(void *kernel, void *parameters, dim3 grid, dim3 block,
                                         unsigned shared_bytes, cudaStream_t stream);
 __device__ cudaError_t __cudaDeviceSynchronizeDeprecationAvoidance(void);
+__device__ cudaError_t cudaGetLastError(void);
+__device__ cudaError_t cudaPeekAtLastError(void);
+__device__ const char *cudaGetErrorName(cudaError_t error);
+__device__ const char *cudaGetErrorString(cudaError_t error);
 }
 
 #endif
