@@ -9,8 +9,12 @@ BLAS_ALIASES := $(BUILD)/lib/libcudashim_blasLt.so $(BUILD)/lib/libcudashim_solv
 OPTIONAL_LIBRARIES := $(LIB_PARTS:%=$(BUILD)/lib/libcudashim_%.so) \
   $(if $(filter blas,$(LIB_PARTS)),$(BLAS_ALIASES))
 
+# Joe and Kuo's direction vectors, as rocRAND's header defines them. Nothing of rocRAND is linked.
+SOBOL_TABLE ?= /usr/include/rocrand/rocrand_sobol64_precomputed.h
+HAS_SOBOL := $(shell grep -qs '^static const .* h_sobol64_direction_vectors' $(SOBOL_TABLE) && echo yes)
+
 # Each library's OpenCL C, in the order in which it is joined.
-TEXT_rand := include/cudashim/random/engines.h src/libs/rand/lanes.h src/libs/rand/fill.cl
+TEXT_rand := include/cudashim/random/engines.h $(addprefix src/libs/rand/,lanes.h words.h fill.cl)
 TEXT_blas := $(addprefix src/libs/blas/,view.h elements.cl kernels.cl reduce.cl team.cl factor.cl)
 TEXT_fft := src/libs/fft/layout.h src/libs/fft/rearrange.cl
 LINK_blas := -lclblast
@@ -20,6 +24,7 @@ LINK_fft := -lOpenCL
 all: libs
 libs: $(OPTIONAL_LIBRARIES)
 	$(if $(filter blas,$(LIB_PARTS)),,@echo 'cuBLAS and cuSOLVER are left out: they need the package libclblast-dev')
+	$(if $(HAS_SOBOL),,@echo 'Sobol generators are left out: they need the package librocrand-dev')
 	$(if $(filter fft,$(LIB_PARTS)),,@echo 'cuFFT is left out: it needs the package libvkfft-dev')
 
 $(BUILD)/obj/src/libs/%.o: private PART_CPPFLAGS := -fvisibility=hidden
@@ -43,6 +48,16 @@ $(BUILD)/lib/libcudashim_$(1).so: $(BUILD)/lib/libcudashim_$(1).so.0
 	ln -sf $$(<F) $$@
 endef
 $(foreach library,$(LIB_PARTS),$(eval $(call library_rules,$(library))))
+
+# The name changes when the package comes or goes.
+SOBOL_OBJECT := $(BUILD)/obj/src/libs/rand/sobol-$(or $(HAS_SOBOL),no).o
+$(BUILD)/lib/libcudashim_rand.so.0: $(SOBOL_OBJECT)
+$(SOBOL_OBJECT): src/libs/rand/extract-sobol $(if $(HAS_SOBOL),$(SOBOL_TABLE))
+	@mkdir -p $(@D)
+	@rm -f $(@D)/sobol-*.o
+	$^ >$(@:.o=.s)
+	$(CC) -c $(@:.o=.s) -o $@
+	@rm $(@:.o=.s)
 
 $(BUILD)/lib/libcudashim_blas.so.0: $(call objects,$(wildcard src/libs/solver/*.c))
 $(BLAS_ALIASES): $(BUILD)/lib/libcudashim_blas.so.0

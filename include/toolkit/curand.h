@@ -27,7 +27,7 @@ typedef enum curandStatus {
   CURAND_STATUS_INTERNAL_ERROR = 999
 } curandStatus_t;
 
-/* The Mersenne Twisters and the quasirandom generators give CURAND_STATUS_TYPE_ERROR. */
+/* MT19937 gives CURAND_STATUS_TYPE_ERROR. */
 typedef enum curandRngType {
   CURAND_RNG_TEST = 0,
   CURAND_RNG_PSEUDO_DEFAULT = 100,
@@ -51,6 +51,16 @@ typedef enum curandOrdering {
   CURAND_ORDERING_PSEUDO_DYNAMIC = 104,
   CURAND_ORDERING_QUASI_DEFAULT = 201
 } curandOrdering_t;
+
+typedef enum curandDirectionVectorSet {
+  CURAND_DIRECTION_VECTORS_32_JOEKUO6 = 101,
+  CURAND_SCRAMBLED_DIRECTION_VECTORS_32_JOEKUO6 = 102,
+  CURAND_DIRECTION_VECTORS_64_JOEKUO6 = 103,
+  CURAND_SCRAMBLED_DIRECTION_VECTORS_64_JOEKUO6 = 104
+} curandDirectionVectorSet_t;
+
+typedef unsigned int curandDirectionVectors32_t[32];
+typedef unsigned long long curandDirectionVectors64_t[64];
 
 typedef struct curandGenerator_st *curandGenerator_t;
 typedef struct curandDiscreteDistribution_st *curandDiscreteDistribution_t;
@@ -86,6 +96,15 @@ __CUDASHIM_RAND curandGenerateLogNormalDouble(curandGenerator_t generator, doubl
                                               size_t count, double mean, double stddev);
 __CUDASHIM_RAND curandGeneratePoisson(curandGenerator_t generator, unsigned int *out, size_t count,
                                       double lambda);
+
+/* For curand_init of a Sobol state: arrays on the host, with an entry for each of 20,000
+ * dimensions. */
+__CUDASHIM_RAND curandGetDirectionVectors32(curandDirectionVectors32_t *vectors[],
+                                            curandDirectionVectorSet_t set);
+__CUDASHIM_RAND curandGetDirectionVectors64(curandDirectionVectors64_t *vectors[],
+                                            curandDirectionVectorSet_t set);
+__CUDASHIM_RAND curandGetScrambleConstants32(unsigned int **constants);
+__CUDASHIM_RAND curandGetScrambleConstants64(unsigned long long **constants);
 
 /* For curand_discrete in a kernel. */
 __CUDASHIM_RAND curandCreatePoissonDistribution(double lambda,

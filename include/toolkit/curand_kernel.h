@@ -1,4 +1,4 @@
-/* cuRAND's device API: XORWOW, MRG32k3a and Philox. It needs no library. */
+/* cuRAND's device API. It needs no library. */
 #ifndef CURAND_KERNEL_H_
 #define CURAND_KERNEL_H_
 
@@ -6,6 +6,7 @@
 
 #ifdef __cplusplus
 #include <cudashim/random/distributions.h>
+#include <cudashim/random/inversion.h>
 #endif
 
 #endif

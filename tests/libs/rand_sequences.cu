@@ -1,28 +1,6 @@
 // Checks that cuRAND's device and host APIs give NVIDIA's sequences, and that Poisson values have
 // their distribution. The digests are those of the same program built with nvcc.
-#include "../support/check.cuh"
-
-#include <cstring>
-#include <curand.h>
-#include <curand_kernel.h>
-
-using u64 = unsigned long long;
-
-// Exact values are hashed. Those that pass through a logarithm or a sine are summed instead.
-struct Digest {
-  unsigned hash;
-  double sum;
-  __host__ __device__ void exact(double value) {
-    u64 bits;
-    memcpy(&bits, &value, sizeof bits);
-    hash = (hash ^ unsigned(bits) ^ unsigned(bits >> 32)) * 16777619u + 1;
-  }
-};
-
-static void compare(const char *name, Digest got, Digest want, double tolerance) {
-  if (got.hash != want.hash || !(std::fabs(got.sum - want.sum) <= tolerance))
-    fail("%s: got {%uu, %.4f}, want {%uu, %.4f}", name, got.hash, got.sum, want.hash, want.sum);
-}
+#include "digest.cuh"
 
 constexpr int THREADS = 8;
 
@@ -139,7 +117,7 @@ static void poissons() {
 #ifdef __CUDASHIM__
   EQ(curandGenerate(g, out, SAMPLES + 1), CURAND_STATUS_LAUNCH_FAILURE);
   curandGenerator_t missing;
-  EQ(curandCreateGenerator(&missing, CURAND_RNG_QUASI_SOBOL32), CURAND_STATUS_TYPE_ERROR);
+  EQ(curandCreateGenerator(&missing, CURAND_RNG_PSEUDO_MT19937), CURAND_STATUS_TYPE_ERROR);
 #endif
   CK(curandDestroyGenerator(g));
 }

@@ -1,6 +1,7 @@
 # A program is named for its library, and is left out with it.
 libs_CUDA_PROGRAMS := $(filter $(LIB_PARTS:%=%_%) $(if $(filter blas,$(LIB_PARTS)),solver_%), \
   $(libs_CUDA_PROGRAMS))
+libs_CUDA_PROGRAMS := $(filter-out $(if $(HAS_SOBOL),,rand_sobol),$(libs_CUDA_PROGRAMS))
 libs_C_PROGRAMS := $(filter $(LIB_PARTS:%=%_%),$(libs_C_PROGRAMS))
 
 libs/blas_gemm_FLAGS := -lcublas
@@ -12,8 +13,11 @@ libs/blas_legacy_LIBS := -lcudashim_blas
 libs/fft_basic_FLAGS := -lcufft
 libs/fft_layouts_FLAGS := -lcufft
 libs/rand_sequences_FLAGS := -lcurand
+libs/rand_sobol_FLAGS := -lcurand
+libs/rand_twister_FLAGS := -lcurand
 
 $(addprefix $(TESTS)/libs/,blas_lapack solver_dense): tests/libs/matrices.cuh
+$(addprefix $(TESTS)/libs/rand_,sequences sobol twister): tests/libs/digest.cuh
 
 libs_RUNS += $(addsuffix @portable,$(filter blas_gemm fft_basic,$(libs_PROGRAMS)))
 libs_RUNS += $(addsuffix @oclgrind,$(filter blas_legacy blas_lapack solver_dense,$(libs_PROGRAMS)))

@@ -1,5 +1,5 @@
-/* The distributions of cuRAND's device API. Each is written once for all generators, on curand,
- * curand_uniform and a uniform double of as many bits as the generator gives. */
+/* The distributions of cuRAND's device API. Each is written once for XORWOW, MRG32k3a and Philox,
+ * on curand, curand_uniform and a uniform double of as many bits as the generator gives. */
 #ifndef CUDASHIM_RANDOM_DISTRIBUTIONS_H
 #define CUDASHIM_RANDOM_DISTRIBUTIONS_H
 
@@ -94,20 +94,14 @@ __CUDASHIM_RANDOM double curand_log_normal_double(State *state, double mean, dou
                               [=] { return curand_log_normal2_double(state, mean, stddev); });
 }
 
-/* The normal quantile of a word's place in (0, 1): Hastings's fit, then a step of Halley's method.
- */
-__CUDASHIM_RANDOM double cudashim_normal_quantile(unsigned word) {
-  const bool upper = word >> 31;
-  double tail = ((upper ? ~word : word) + 0.5) * 0x1p-32, t = sqrt(-2 * log(tail));
-  double x = t - (2.515517 + t * (0.802853 + t * 0.010328)) /
-                     (1 + t * (1.432788 + t * (0.189269 + t * 0.001308)));
-  double step = (0.5 * erfc(x * 0.7071067811865476) - tail) * 2.5066282746310002 * exp(x * x / 2);
-  x += step / (1 - x * step / 2);
-  return upper ? x : -x;
+/* The Poisson distribution's inverse for a mean of 64 or more, by its expansion about the normal
+ * (Giles, "Algorithm 955", 2016). */
+__CUDASHIM_RANDOM unsigned cudashim_poisson_quantile(unsigned word, double lambda) {
+  const double root = sqrt(lambda), w = cudashim_word_normal_double(cudashim_u64(word) << 32, 0);
+  return unsigned(lambda + root * w + (2 + w * w) / 6 * (1 - w / (12 * root)));
 }
 
-/* Knuth's product for a small mean, and a rounded normal value for a large one. In between, the
- * distribution is inverted by its expansion about the normal (Giles, "Algorithm 955", 2016). */
+/* Knuth's product for a small mean, and a rounded normal value for a large one. */
 template <class State> __CUDASHIM_RANDOM unsigned curand_poisson(State *state, double lambda) {
   if (lambda < 64) {
     unsigned count = 0;
@@ -116,11 +110,9 @@ template <class State> __CUDASHIM_RANDOM unsigned curand_poisson(State *state, d
       product *= curand_uniform(state);
     return count;
   }
-  const double root = sqrt(lambda);
   if (lambda > 4000)
-    return unsigned(round(lambda + root * curand_normal_double(state)));
-  const double w = cudashim_normal_quantile(curand(state));
-  return unsigned(lambda + root * w + (2 + w * w) / 6 * (1 - w / (12 * root)));
+    return unsigned(round(lambda + sqrt(lambda) * curand_normal_double(state)));
+  return cudashim_poisson_quantile(curand(state), lambda);
 }
 
 template <class State>

@@ -1,9 +1,11 @@
-/* cuRAND's three generators, and the maps from their words to uniform and normal values.
+/* cuRAND's pseudorandom generators, and the maps from their words to uniform and normal values.
  *
  *   XORWOW       Marsaglia, "Xorshift RNGs", 2003
  *   MRG32k3a     L'Ecuyer, "Good parameters and implementations for combined multiple recursive
  *                random number generators", 1999
  *   Philox4x32   Salmon, Moraes, Dror and Shaw, "Parallel random numbers: as easy as 1, 2, 3", 2011
+ *   MTGP32       Saito and Matsumoto, "Variants of Mersenne Twister suitable for graphic
+ *                processors", 2013
  *
  * This file is at once C, CUDA C++ and OpenCL C, so that the device API and both halves of the host
  * API cannot drift apart. */
@@ -78,6 +80,18 @@ __CUDASHIM_RANDOM void cudashim_philox_add(unsigned *counter, cudashim_u64 low, 
   counter[2] = (unsigned)high, counter[3] = (unsigned)(high >> 32);
 }
 
+/* MTGP32's next word is this mixture of three earlier ones, xor a table's entry for its low four
+ * bits. It is given out xor another table's entry for a fourth word. */
+__CUDASHIM_RANDOM unsigned cudashim_mtgp_mix(unsigned masked, unsigned next, unsigned picked,
+                                             unsigned left, unsigned right) {
+  const unsigned x = masked ^ next;
+  return x ^ x << left ^ picked >> right;
+}
+__CUDASHIM_RANDOM unsigned cudashim_mtgp_tempering(unsigned word) {
+  word ^= word >> 16;
+  return (word ^ word >> 8) & 15;
+}
+
 /* Uniform values exclude 0 and include 1. */
 __CUDASHIM_RANDOM float cudashim_unit(unsigned word) { return (float)word * 0x1p-32f + 0x1p-33f; }
 
@@ -89,7 +103,46 @@ __CUDASHIM_RANDOM void cudashim_normals(float *pair, float u, float v) {
   pair[1] = radius * __CUDASHIM_RANDOM_FLOAT(cos)(angle);
 }
 
+/* The x above which the normal distribution has a `tail` of at most a half: Hastings's fit, then
+ * steps of Halley's method. Near the middle, erf keeps the digits that erfc would lose. */
+#define __CUDASHIM_TAIL_POINT(name, real, math, literal, steps)                                    \
+  __CUDASHIM_RANDOM real name(real tail) {                                                         \
+    const real t = math(sqrt)(-2 * math(log)(tail)), half_ = literal(0.5);                         \
+    real x = t - (2.515517f + t * (0.802853f + t * 0.010328f)) /                                   \
+                     (1 + t * (1.432788f + t * (0.189269f + t * 0.001308f)));                      \
+    x = tail > 0.49f ? (half_ - tail) * 2.5066283f : x;                                            \
+    for (int i = 0; i < (steps); i++) {                                                            \
+      const real z = x * literal(0.7071067811865476);                                              \
+      const real excess =                                                                          \
+          tail > 0.25f ? half_ - tail - math(erf)(z) / 2 : math(erfc)(z) / 2 - tail;               \
+      const real step = excess * literal(2.5066282746310002) * math(exp)(z * z);                   \
+      x += step / (1 - x * step / 2);                                                              \
+    }                                                                                              \
+    return x;                                                                                      \
+  }
+#define __CUDASHIM_SUFFIXED(literal) literal##f
+#define __CUDASHIM_AS_IS(name) name
+__CUDASHIM_TAIL_POINT(cudashim_tail_point, float, __CUDASHIM_RANDOM_FLOAT, __CUDASHIM_SUFFIXED, 1)
+
+/* One normal value from one word, by inverting the distribution. */
+__CUDASHIM_RANDOM float cudashim_word_normal(unsigned word) {
+  const float x = cudashim_tail_point(cudashim_unit(word >> 31 ? ~word : word));
+  return word >> 31 ? x : -x;
+}
+
 #if __CUDASHIM_RANDOM_DOUBLES
+__CUDASHIM_TAIL_POINT(cudashim_tail_point_double, double, __CUDASHIM_AS_IS, __CUDASHIM_AS_IS, 2)
+
+/* These two take one word of 64 bits, or one of 32 in the high half. */
+__CUDASHIM_RANDOM double cudashim_word_unit_double(cudashim_u64 word, int wide) {
+  return wide ? (double)(word >> 11) * 0x1p-53 + 0x1p-54 : (double)((word >> 32) + 1) * 0x1p-32;
+}
+__CUDASHIM_RANDOM double cudashim_word_normal_double(cudashim_u64 word, int wide) {
+  const double end = cudashim_word_unit_double(word >> 63 ? ~word : word, wide);
+  const double x = cudashim_tail_point_double(wide ? end : end - 0x1p-33);
+  return word >> 63 ? x : -x;
+}
+
 __CUDASHIM_RANDOM double cudashim_unit_double(unsigned low, unsigned high) {
   return (double)((cudashim_u64)high << 21 ^ low) * 0x1p-53 + 0x1p-54;
 }

@@ -1,9 +1,11 @@
-/* Fills an array with random values: a work-item for each lane. The build defines ENGINE and KIND,
- * and NEEDS_DOUBLES where they do. */
+/* Fills an array with random values. The build defines ENGINE and KIND, NEEDS_DOUBLES where they
+ * do, and WANT_ with the name of the one kernel that it needs. */
 #if NEEDS_DOUBLES && !CS_FP64
 #error "this generator or distribution needs a device with double precision"
 #endif
 
+/* A work-item for each lane. */
+#ifdef WANT_fill
 __kernel void fill(__global cs_lane *lanes, cs_fill request, __global const unsigned *table,
                    __global void *out) {
   const ulong first = get_global_id(0), turns = cs_turns(ENGINE, KIND, &request);
@@ -18,3 +20,34 @@ __kernel void fill(__global cs_lane *lanes, cs_fill request, __global const unsi
     cs_take_turn(ENGINE, KIND, &lane, &request, turn, table, out);
   *home = lane;
 }
+#endif
+
+/* A work-group for each twister that has a round to make. */
+#ifdef WANT_twist
+__kernel void twist(__global cs_twister *twisters, cs_fill request, __global const unsigned *table,
+                    __global void *out) {
+  __local cs_twister twister;
+  const uint me = get_local_id(0), size = sizeof twister / sizeof(uint);
+  ulong round = request.first / CS_ROUND + get_group_id(0), own = round / request.lanes;
+  __global uint *home = (__global uint *)(twisters + round % request.lanes);
+  for (uint i = me; i < size; i += CS_ROUND)
+    ((__local uint *)&twister)[i] = home[i];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  do {
+    cs_twist(KIND, &twister, &request, round, own++, me, table, out);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    round += request.lanes;
+  } while (round * CS_ROUND < request.first + request.count);
+  for (uint i = me; i < size; i += CS_ROUND)
+    home[i] = ((__local uint *)&twister)[i];
+}
+#endif
+
+/* The first axis has a power of two of work-items for the points, and the second the dimensions. */
+#ifdef WANT_walk
+__kernel void walk(__global const cs_dimension *dimensions, cs_fill request,
+                   __global const unsigned *table, __global void *out) {
+  cs_walk(ENGINE, KIND, dimensions, get_global_id(1), &request, get_global_id(0),
+          get_global_size(0), table, out);
+}
+#endif

@@ -25,16 +25,27 @@ static curandStatus_t create(curandGenerator_t *generator, curandRngType_t type,
   if (!generator)
     return CURAND_STATUS_NOT_INITIALIZED;
   *generator = NULL;
-  struct curandGenerator_st fresh = {.on_host = on_host,
-                                     .ordering = CURAND_ORDERING_PSEUDO_DEFAULT};
+  struct curandGenerator_st fresh = {
+      .on_host = on_host, .dimensions = 1, .ordering = CURAND_ORDERING_PSEUDO_DEFAULT};
   if (type == CURAND_RNG_PSEUDO_DEFAULT || type == CURAND_RNG_PSEUDO_XORWOW) {
     fresh.engine = CS_XORWOW;
   } else if (type == CURAND_RNG_PSEUDO_MRG32K3A) {
     fresh.engine = CS_MRG;
   } else if (type == CURAND_RNG_PSEUDO_PHILOX4_32_10) {
     fresh.engine = CS_PHILOX;
+  } else if (type == CURAND_RNG_PSEUDO_MTGP32) {
+    fresh.engine = CS_MTGP;
+  } else if (type >= CURAND_RNG_QUASI_DEFAULT && type <= CURAND_RNG_QUASI_SCRAMBLED_SOBOL64) {
+    fresh.engine = type >= CURAND_RNG_QUASI_SOBOL64 ? CS_SOBOL64 : CS_SOBOL32;
+    fresh.scrambled =
+        type == CURAND_RNG_QUASI_SCRAMBLED_SOBOL32 || type == CURAND_RNG_QUASI_SCRAMBLED_SOBOL64;
+    fresh.ordering = CURAND_ORDERING_QUASI_DEFAULT;
+    if (!cs_has_directions())
+      return CURAND_STATUS_TYPE_ERROR;
   } else {
-    cs_lib_explain("cuRAND has no generator of type %d here: use XORWOW, MRG32k3a or Philox", type);
+    cs_lib_explain(
+        "cuRAND has no generator of type %d here: use XORWOW, MRG32k3a, Philox, MTGP32 or Sobol",
+        type);
     return CURAND_STATUS_TYPE_ERROR;
   }
   int device;
@@ -98,22 +109,30 @@ curandStatus_t curandSetPseudoRandomGeneratorSeed(curandGenerator_t generator,
                                                   unsigned long long seed) {
   if (!generator)
     return CURAND_STATUS_NOT_INITIALIZED;
+  if (cs_is_quasi(generator))
+    return CURAND_STATUS_TYPE_ERROR;
+  /* MTGP32 starts again when it is seeded, which cuRAND does only if something changed. */
+  generator->seeded &= generator->engine == CS_MTGP && generator->seed == seed;
   generator->seed = seed;
-  generator->seeded = false;
   return CURAND_STATUS_SUCCESS;
 }
 
 curandStatus_t curandSetGeneratorOffset(curandGenerator_t generator, unsigned long long offset) {
   if (!generator)
     return CURAND_STATUS_NOT_INITIALIZED;
+  if (generator->engine == CS_MTGP)
+    return CURAND_STATUS_TYPE_ERROR;
   generator->offset = offset;
-  generator->seeded = false;
+  generator->seeded &= cs_is_quasi(generator);
   return CURAND_STATUS_SUCCESS;
 }
 
 curandStatus_t curandSetGeneratorOrdering(curandGenerator_t generator, curandOrdering_t order) {
   if (!generator)
     return CURAND_STATUS_NOT_INITIALIZED;
+  if (cs_is_quasi(generator))
+    return order == CURAND_ORDERING_QUASI_DEFAULT ? CURAND_STATUS_SUCCESS
+                                                  : CURAND_STATUS_OUT_OF_RANGE;
   if (order == CURAND_ORDERING_PSEUDO_SEEDED) {
     cs_lib_explain("cuRAND's CURAND_ORDERING_PSEUDO_SEEDED is not supported");
     return CURAND_STATUS_OUT_OF_RANGE;
@@ -121,15 +140,22 @@ curandStatus_t curandSetGeneratorOrdering(curandGenerator_t generator, curandOrd
   if (order < CURAND_ORDERING_PSEUDO_BEST || order > CURAND_ORDERING_PSEUDO_DYNAMIC ||
       (order == CURAND_ORDERING_PSEUDO_DYNAMIC && generator->on_host))
     return CURAND_STATUS_OUT_OF_RANGE;
+  generator->seeded &= generator->engine == CS_MTGP && generator->ordering == order;
   generator->ordering = order;
-  generator->seeded = false;
   return CURAND_STATUS_SUCCESS;
 }
 
 curandStatus_t curandSetQuasiRandomGeneratorDimensions(curandGenerator_t generator,
                                                        unsigned int dimensions) {
-  (void)dimensions;
-  return generator ? CURAND_STATUS_TYPE_ERROR : CURAND_STATUS_NOT_INITIALIZED;
+  if (!generator)
+    return CURAND_STATUS_NOT_INITIALIZED;
+  if (!cs_is_quasi(generator))
+    return CURAND_STATUS_TYPE_ERROR;
+  if (dimensions < 1 || dimensions > CS_MAX_DIMENSIONS)
+    return CURAND_STATUS_OUT_OF_RANGE;
+  generator->seeded &= generator->dimensions == dimensions;
+  generator->dimensions = dimensions;
+  return CURAND_STATUS_SUCCESS;
 }
 
 static unsigned lane_count(curandGenerator_t generator) {
@@ -160,9 +186,7 @@ static cs_lane first_lane(cs_engine engine, cudashim_u64 seed) {
   return lane;
 }
 
-curandStatus_t curandGenerateSeeds(curandGenerator_t generator) {
-  if (!generator)
-    return CURAND_STATUS_NOT_INITIALIZED;
+static curandStatus_t seed_lanes(curandGenerator_t generator) {
   const cs_engine engine = generator->engine;
   const unsigned count = lane_count(generator), width = cs_draw_width(engine, CS_WORDS);
   const cudashim_u64 draws = generator->offset / width;
@@ -179,8 +203,17 @@ curandStatus_t curandGenerateSeeds(curandGenerator_t generator) {
     skip(engine, &lane, 0, 1);
   }
   curandStatus_t status =
-      cs_generator_store(generator, (void **)&generator->lanes, lanes, count * sizeof *lanes);
+      cs_generator_store(generator, &generator->lanes, lanes, count * sizeof *lanes);
   free(lanes);
+  return status;
+}
+
+curandStatus_t curandGenerateSeeds(curandGenerator_t generator) {
+  if (!generator)
+    return CURAND_STATUS_NOT_INITIALIZED;
+  const curandStatus_t status = cs_is_quasi(generator)         ? cs_seed_dimensions(generator)
+                                : generator->engine == CS_MTGP ? cs_seed_twisters(generator)
+                                                               : seed_lanes(generator);
   generator->seeded = !status;
   return status;
 }

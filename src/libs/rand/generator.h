@@ -2,20 +2,21 @@
 #ifndef CUDASHIM_LIBS_RAND_GENERATOR_H
 #define CUDASHIM_LIBS_RAND_GENERATOR_H
 
-#include "lanes.h"
+#include "words.h"
 
 #include <curand.h>
 #include <stdbool.h>
 
 struct curandGenerator_st {
   cs_engine engine;
-  bool on_host;
+  bool on_host, scrambled;
+  unsigned dimensions;
   curandOrdering_t ordering;
   cudashim_u64 seed, offset;
   cudaStream_t stream;
 
-  bool seeded;    /* `lanes` and `position` follow from the settings above */
-  cs_lane *lanes; /* where the generator runs */
+  bool seeded; /* `lanes` and `position` follow from the settings above */
+  void *lanes; /* or twisters or dimensions, where the generator runs */
   cs_fill position;
 
   unsigned *poisson; /* the last table used, where the generator runs */
@@ -25,6 +26,17 @@ struct curandGenerator_st {
 /* Puts a copy of the bytes where the generator runs, in place of what `*home` held. */
 curandStatus_t cs_generator_store(curandGenerator_t generator, void **home, const void *bytes,
                                   size_t size);
+
+enum { CS_MAX_DIMENSIONS = 20000 };
+
+static inline bool cs_is_quasi(curandGenerator_t generator) { return generator->engine > CS_MTGP; }
+
+/* Says so on stderr if the library was built without Sobol's direction vectors. */
+bool cs_has_directions(void);
+
+/* These two do the work of curandGenerateSeeds. */
+curandStatus_t cs_seed_dimensions(curandGenerator_t generator);
+curandStatus_t cs_seed_twisters(curandGenerator_t generator);
 
 /* The table for cudashim_discrete, from malloc. */
 curandStatus_t cs_poisson_table(double mean, unsigned **table, size_t *size);

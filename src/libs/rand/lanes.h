@@ -2,7 +2,8 @@
  *
  * A generator is a ring of lanes, and lane k is the device API's subsequence k. They take turns at
  * a draw, which gives a few neighbouring values of the output. The number of lanes and the width of
- * a draw are cuRAND's, because they decide the order of its results. */
+ * a draw are cuRAND's, because they decide the order of its results. MTGP32 and the Sobol
+ * generators are in words.h. */
 #ifndef CUDASHIM_LIBS_RAND_LANES_H
 #define CUDASHIM_LIBS_RAND_LANES_H
 
@@ -10,7 +11,7 @@
 #include <cudashim/random/engines.h>
 #endif
 
-typedef enum { CS_XORWOW, CS_MRG, CS_PHILOX } cs_engine;
+typedef enum { CS_XORWOW, CS_MRG, CS_PHILOX, CS_MTGP, CS_SOBOL32, CS_SOBOL64 } cs_engine;
 
 /* The doubles come last. */
 typedef enum {
@@ -36,6 +37,7 @@ typedef struct {
   unsigned next;  /* the lane whose turn it is */
   unsigned spent; /* values of its draw that an earlier call took */
   unsigned unused;
+  cudashim_u64 first; /* for words.h: the place in the sequence of the first value */
 } cs_fill;
 
 typedef union {
@@ -51,7 +53,7 @@ __CUDASHIM_RANDOM int cs_is_normal(cs_distribution kind) {
 }
 
 __CUDASHIM_RANDOM unsigned cs_draw_width(cs_engine engine, cs_distribution kind) {
-  return engine == CS_PHILOX ? 4 : cs_is_normal(kind) ? 2 : 1;
+  return engine == CS_PHILOX ? 4 : engine < CS_MTGP && cs_is_normal(kind) ? 2 : 1;
 }
 
 /* `count` is a multiple of 4 for Philox. MRG32k3a's numbers are left unstretched. */
