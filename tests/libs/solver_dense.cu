@@ -149,6 +149,20 @@ template <class K> static void check_type(int large) {
   check_qr<K>(34, large);
 }
 
+// Unlike cuBLAS's batches, it takes 3+3i, whose parts have the larger sum.
+static void check_complex_pivot() {
+  const OnDevice<Z> a(by_columns(2, 2, {{3, 3}, 5, {2, 2}, {0, 5}}));
+  int *pivots = unset_integers(2);
+  CK(Z::getrf_size(handle, 2, 2, a.homes[0], a.ld, &work_size));
+  auto *area = work<Z>();
+  CK(Z::getrf(handle, 2, 2, a.homes[0], a.ld, area, pivots, info));
+  expect_integers("complex pivots", pivots, {1, 2});
+
+  EQ(Z::potrf(handle, CUBLAS_FILL_MODE_LOWER, 2, a.homes[0], 1, area, work_size, info),
+     CUSOLVER_STATUS_INVALID_VALUE);
+  expect_integers("a short leading dimension", info, {-4});
+}
+
 int main(int argc, char **) {
   cudaStream_t stream, got;
   CK(cudaStreamCreate(&stream));
@@ -160,6 +174,7 @@ int main(int argc, char **) {
     check_cholesky<S>(5, CUBLAS_FILL_MODE_UPPER);
     return verdict();
   }
+  check_complex_pivot();
   check_type<Z>(99);
   if (argc > 1) { // each type, and CLBlast, takes many seconds to build on a CPU
     check_type<S>(301);

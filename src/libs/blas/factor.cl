@@ -44,24 +44,23 @@ __kernel void factor_lu(TEAM_OPERANDS) {
 }
 #endif
 
-/* C = L L^H, on the lower triangle. It stops at a pivot that is not positive. */
+/* C = L L^H, on the lower triangle. As in cuSOLVER, a pivot that is not positive spoils the rest.
+ */
 #ifdef WANT_factor_cholesky
 __kernel void factor_cholesky(TEAM_OPERANDS) {
   const int n = job.n;
   FOR_EACH_MATRIX(batch) {
     const grid g = open_grid(&job.c, c, batch, n, n, stage);
     int failed = 0;
-    for (int k = 0; k < n && !failed; k++) {
+    for (int k = 0; k < n; k++) {
       const real pivot = parts(AT(g, k, k)).x, root = sqrt(pivot);
-      failed = pivot > 0 ? 0 : k + 1;
+      if (!(pivot > 0) && !failed)
+        failed = k + 1;
       MEET();
-      SHARE(i, k, failed ? 0 : n) {
-        AT(g, i, k) = i == k ? from_parts(root, 0) : AT(g, i, k) / root;
-      }
+      SHARE(i, k, n) { AT(g, i, k) = i == k ? from_parts(root, 0) : AT(g, i, k) / root; }
       MEET();
       const grid column = from(g, k + 1, k), row = {column.corner, g.across, g.down, true};
-      const int rest = failed ? 0 : n - k - 1;
-      subtract_product(from(g, k + 1, k + 1), rest, rest, column, row, true);
+      subtract_product(from(g, k + 1, k + 1), n - k - 1, n - k - 1, column, row, true);
       MEET();
     }
     close_grid(g, &job.c, c, batch, n, n);
@@ -77,12 +76,16 @@ CS_FUNCTION void reflect(grid c, int m, int n, grid v, number tau, __local board
     shares *= 2;
   for (int first = 0; first < n; first += TEAM / shares) {
     const int j = first + ME / shares, end = j < n && !is_zero(tau) ? m : 0;
-    number sum = from_parts(0, 0);
-    for (int i = ME % shares; i < end; i += shares)
-      sum += i ? times(conjugate(element(v, i, 0)), AT(c, i, j)) : AT(c, i, j);
+    const int share = ME % shares, start = share ? share : shares;
+    const bool has_head = share == 0 && end > 0;
+    number sum = has_head ? AT(c, 0, j) : from_parts(0, 0);
+#pragma unroll 8
+    for (int i = start; i < end; i += shares)
+      sum += times(conjugate(element(v, i, 0)), AT(c, i, j));
     sum = times(tau, total(sum, shares, shared));
-    for (int i = ME % shares; i < end; i += shares)
-      AT(c, i, j) -= i ? times(element(v, i, 0), sum) : sum;
+    if (has_head)
+      AT(c, 0, j) -= sum;
+    subtract_multiple(from(c, 0, j), v, sum, start, end, shares);
   }
   MEET();
 }

@@ -43,6 +43,8 @@ CS_FUNCTION grid from(grid g, int i, int j) {
   return g;
 }
 
+CS_FUNCTION grid flipped(grid g) { return (grid){g.corner, g.across, g.down, g.conjugated}; }
+
 CS_FUNCTION __global number *corner_of(const cs_view *v, __global void *data, long batch) {
   if (v->flags & CS_POINTERS)
     data = (__global void *)((__global const ulong *)data)[batch];
@@ -79,33 +81,33 @@ CS_FUNCTION void close_grid(grid g, const cs_view *v, __global void *data, long 
 #endif
 }
 
+/* y -= factor x on every `step`th element of two columns. The compiler cannot know that they are
+ * apart, so the loads are put first for it: a GPU then waits for several at once. */
+CS_FUNCTION void subtract_multiple(grid y, grid x, number factor, int i, int end, int step) {
+  enum { RUN = CS_CPU ? 1 : STAGED ? 4 : 8 };
+  for (; i + (RUN - 1) * step < end; i += RUN * step) {
+    number rest[RUN];
+    for (int k = 0; k < RUN; k++)
+      rest[k] = AT(y, i + k * step, 0) - times(element(x, i + k * step, 0), factor);
+    for (int k = 0; k < RUN; k++)
+      AT(y, i + k * step, 0) = rest[k];
+  }
+  for (; i < end; i += step)
+    AT(y, i, 0) -= times(element(x, i, 0), factor);
+}
+
 /* C -= x y for a column x and a row y, on all of C or on its lower triangle. A CPU goes down the
  * columns. On a GPU each work-item keeps to a row, and its neighbours go down the column. */
 CS_FUNCTION void subtract_product(grid c, int m, int n, grid x, grid y, bool lower) {
 #if TEAM == 1
-  for (int j = 0; j < n; j++) {
-    const number factor = element(y, 0, j);
-    for (int i = lower ? j : 0; i < m; i++)
-      AT(c, i, j) -= times(element(x, i, 0), factor);
-  }
+  for (int j = 0; j < n; j++)
+    subtract_multiple(from(c, 0, j), x, element(y, 0, j), lower ? j : 0, m, 1);
 #else
   const int shift = min(32 - (int)clz(max(m, 1) - 1), 31 - (int)clz(TEAM));
   const int lanes = 1 << shift, gangs = TEAM >> shift;
-  for (int i = ME & (lanes - 1); i < m; i += lanes) {
-    const number factor = element(x, i, 0);
-    const int end = lower ? i + 1 : n;
-    int j = ME >> shift;
-    /* The compiler cannot know that C and y are apart, so the loads are put first for it. */
-    for (; j + 3 * gangs < end; j += 4 * gangs) {
-      number rest[4];
-      for (int k = 0; k < 4; k++)
-        rest[k] = AT(c, i, j + k * gangs) - times(factor, element(y, 0, j + k * gangs));
-      for (int k = 0; k < 4; k++)
-        AT(c, i, j + k * gangs) = rest[k];
-    }
-    for (; j < end; j += gangs)
-      AT(c, i, j) -= times(factor, element(y, 0, j));
-  }
+  for (int i = ME & (lanes - 1); i < m; i += lanes)
+    subtract_multiple(flipped(from(c, i, 0)), flipped(y), element(x, i, 0), ME >> shift,
+                      lower ? i + 1 : n, gangs);
 #endif
 }
 

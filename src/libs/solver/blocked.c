@@ -43,8 +43,11 @@ static cublasStatus_t exchange(cublasHandle_t handle, cs_matrix pivots, cs_matri
 
 static cublasStatus_t lu_by_halves(cublasHandle_t handle, cs_matrix a, cs_matrix pivots,
                                    int *info) {
-  if (a.columns <= PANEL || (a.rows <= PANEL && a.columns <= 4 * PANEL))
-    return cs_factor(on(handle, pivots, a, info), "factor_lu");
+  if (a.columns <= PANEL || (a.rows <= PANEL && a.columns <= 4 * PANEL)) {
+    cs_task panel = on(handle, pivots, a, info);
+    panel.mode = CS_BY_PARTS; /* as in LAPACK, and unlike cuBLAS */
+    return cs_factor(panel, "factor_lu");
+  }
   const int early = smaller(first_half(a.columns), a.rows);
   const int rows = a.rows - early, columns = a.columns - early;
   const cs_matrix right = cs_window(a, 0, early, early, columns);
