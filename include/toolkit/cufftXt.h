@@ -1,5 +1,5 @@
-/* Of cuFFT's extended interface, the plans whose types are arguments. There are no callbacks, no
- * half precision and no plans over several devices. */
+/* Of cuFFT's extended interface, the plans whose types are arguments, and callbacks through
+ * pointers. There is no half precision, and no plan over several devices. */
 #ifndef _CUFFTXT_H_
 #define _CUFFTXT_H_
 
@@ -11,5 +11,34 @@ __CUDASHIM_FFT cufftXtMakePlanMany(cufftHandle handle, int rank, long long *n, l
                                    cudaDataType outputType, long long batch, size_t *workSize,
                                    cudaDataType executionType);
 __CUDASHIM_FFT cufftXtExec(cufftHandle handle, void *in, void *out, int direction);
+
+typedef enum cufftXtCallbackType_t {
+  CUFFT_CB_LD_COMPLEX,
+  CUFFT_CB_LD_COMPLEX_DOUBLE,
+  CUFFT_CB_LD_REAL,
+  CUFFT_CB_LD_REAL_DOUBLE,
+  CUFFT_CB_ST_COMPLEX,
+  CUFFT_CB_ST_COMPLEX_DOUBLE,
+  CUFFT_CB_ST_REAL,
+  CUFFT_CB_ST_REAL_DOUBLE,
+  CUFFT_CB_UNDEFINED
+} cufftXtCallbackType;
+
+#define __CUDASHIM_FFT_CALLBACKS(letter, Value)                                                    \
+  typedef Value (*cufftCallbackLoad##letter)(void *data, size_t offset, void *info, void *shared); \
+  typedef void (*cufftCallbackStore##letter)(void *data, size_t offset, Value element, void *info, \
+                                             void *shared)
+__CUDASHIM_FFT_CALLBACKS(C, cufftComplex);
+__CUDASHIM_FFT_CALLBACKS(Z, cufftDoubleComplex);
+__CUDASHIM_FFT_CALLBACKS(R, cufftReal);
+__CUDASHIM_FFT_CALLBACKS(D, cufftDoubleReal);
+#undef __CUDASHIM_FFT_CALLBACKS
+
+__CUDASHIM_FFT cufftXtClearCallback(cufftHandle handle, cufftXtCallbackType type);
+__CUDASHIM_FFT cufftXtSetCallbackSharedSize(cufftHandle handle, cufftXtCallbackType type,
+                                            size_t bytes);
+
+/* cufftXtSetCallback */
+#include <cudashim/fft_callbacks.h>
 
 #endif

@@ -11,6 +11,7 @@ libs/blas_lapack_FLAGS := -O0 -lcublas
 libs/solver_dense_FLAGS := -O0 -lcusolver
 libs/blas_legacy_LIBS := -lcudashim_blas
 libs/fft_basic_FLAGS := -lcufft
+libs/fft_callbacks_FLAGS := -rdc=true -lcufft_static -lculibos
 libs/fft_layouts_FLAGS := -lcufft
 libs/rand_sequences_FLAGS := -lcurand
 libs/rand_sobol_FLAGS := -lcurand

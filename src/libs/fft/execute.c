@@ -4,20 +4,16 @@
 
 #include "../common/support.h"
 
-#include <cufftXt.h>
-
 typedef struct {
   void *data;
   cs_layout layout;
 } signals;
 
-static bool is_wide(const cs_plan *plan) { return plan->type >= CUFFT_Z2Z; }
-
 static size_t bytes_of(const cs_plan *plan, const cs_layout *layout) {
   size_t last = 0;
   for (int axis = 0; axis < CS_AXES; axis++)
     last += (layout->size[axis] - 1) * layout->step[axis];
-  return (last + 1) * layout->parts * (is_wide(plan) ? 8 : 4);
+  return (last + 1) * layout->parts * (cs_is_wide(plan) ? 8 : 4);
 }
 
 static bool same_layout(const cs_layout *a, const cs_layout *b) {
@@ -27,18 +23,26 @@ static bool same_layout(const cs_layout *a, const cs_layout *b) {
   return a->parts == b->parts;
 }
 
+dim3 cs_block_over(const cs_layout *layout) {
+  return layout->size[CS_LAST] > 64 ? (dim3){128, 1, 1} : (dim3){16, 8, 1};
+}
+
+dim3 cs_grid_over(const cs_layout *layout, dim3 block) {
+  const cs_long *size = layout->size;
+  return (dim3){cs_lib_blocks(size[CS_LAST], 4 * block.x),
+                cs_lib_blocks(size[0] * size[1] * size[2], block.y), 1};
+}
+
 /* Does nothing if the signals are there already. */
 static cufftResult rearrange(const cs_plan *plan, signals from, signals to) {
   if (from.data == to.data)
     return CUFFT_SUCCESS;
-  const cs_long *size = to.layout.size;
-  const dim3 block = size[CS_LAST] > 64 ? (dim3){128, 1, 1} : (dim3){16, 8, 1};
-  const dim3 grid = {cs_lib_blocks(size[CS_LAST], 4 * block.x),
-                     cs_lib_blocks(size[0] * size[1] * size[2], block.y), 1};
+  const dim3 block = cs_block_over(&to.layout), grid = cs_grid_over(&to.layout, block);
   const cudashimArg arguments[] = {CUDASHIM_VALUE(from.layout), CUDASHIM_POINTER(from.data),
                                    CUDASHIM_VALUE(to.layout), CUDASHIM_POINTER(to.data)};
-  return cs_lib_run((cs_lib_launch){"rearrange", is_wide(plan) ? "-DREAL=double" : "-DREAL=float",
-                                    grid, block, arguments, CS_COUNT(arguments), plan->stream, 0})
+  return cs_lib_run((cs_lib_launch){"rearrange",
+                                    cs_is_wide(plan) ? "-DREAL=double" : "-DREAL=float", grid,
+                                    block, arguments, CS_COUNT(arguments), plan->stream, 0})
              ? CUFFT_EXEC_FAILED
              : CUFFT_SUCCESS;
 }
@@ -49,7 +53,7 @@ static cufftResult build(cs_plan *plan, bool real, bool inverse, bool in_place) 
   return *built
              ? CUFFT_SUCCESS
              : cs_transform_create(built, (cs_transform_kind){{size[0], size[1], size[2], size[3]},
-                                                              is_wide(plan),
+                                                              cs_is_wide(plan),
                                                               real,
                                                               inverse,
                                                               in_place});
@@ -79,14 +83,14 @@ static cufftResult run(cs_plan *plan, signals in, signals out, bool inverse) {
   /* The padding of real rows is the library's to use only when they replace their spectrum. */
   const bool in_output = same_layout(&out.layout, &after.layout) &&
                          (in.data == out.data ? ready : out.layout.parts == 2) &&
-                         cs_transform_reaches(out.data, bytes, is_wide(plan));
+                         cs_transform_reaches(out.data, bytes, cs_is_wide(plan));
   void *temporary = NULL;
   if (!in_output) {
     if (cudaMallocAsync(&temporary, bytes, plan->stream))
       return CUFFT_ALLOC_FAILED;
     before.data = after.data = temporary;
   }
-  if (complex && ready && !trivial && cs_transform_reaches(in.data, bytes, is_wide(plan)))
+  if (complex && ready && !trivial && cs_transform_reaches(in.data, bytes, cs_is_wide(plan)))
     before.data = in.data;
 
   const bool in_place = before.data == after.data;
@@ -100,6 +104,38 @@ static cufftResult run(cs_plan *plan, signals in, signals out, bool inverse) {
     result = rearrange(plan, after, out);
   if (temporary)
     cudaFreeAsync(temporary, plan->stream);
+  return result;
+}
+
+/* Where a side has a callback, replaces it by a dense temporary. */
+static cufftResult stand_in(const cs_plan *plan, const cs_callback *callback, signals *side,
+                            void **temporary) {
+  if (!callback->kernel)
+    return CUFFT_SUCCESS;
+  const cs_long length = side->layout.size[CS_LAST];
+  side->layout = cs_dense_layout(plan->size, length, length, (int)side->layout.parts);
+  if (cudaMallocAsync(temporary, bytes_of(plan, &side->layout), plan->stream))
+    return CUFFT_ALLOC_FAILED;
+  side->data = *temporary;
+  return CUFFT_SUCCESS;
+}
+
+static cufftResult run_with_callbacks(cs_plan *plan, signals in, signals out, bool inverse) {
+  signals from = in, to = out;
+  void *loaded = NULL, *to_store = NULL;
+  cufftResult result = stand_in(plan, &plan->load, &from, &loaded);
+  if (!result)
+    result = stand_in(plan, &plan->store, &to, &to_store);
+  if (!result && loaded)
+    result = cs_call_back(&plan->load, &in.layout, in.data, loaded, plan->stream);
+  if (!result)
+    result = run(plan, from, to, inverse);
+  if (!result && to_store)
+    result = cs_call_back(&plan->store, &out.layout, out.data, to_store, plan->stream);
+  if (loaded)
+    cudaFreeAsync(loaded, plan->stream);
+  if (to_store)
+    cudaFreeAsync(to_store, plan->stream);
   return result;
 }
 
@@ -120,12 +156,14 @@ static cufftResult execute(cufftHandle handle, cufftType type, void *in, void *o
   for (signals *side = sides; side < sides + 2; side++) {
     if (plan->basic && in == out && side->layout.parts == 1)
       side->layout = cs_dense_layout(plan->size, length, length / 2 * 2 + 2, 1);
-    if (bytes_of(plan, &side->layout) > cs_lib_locate(side->data).room) {
+    /* Only a callback knows what its data is. */
+    const bool own = !(side == sides ? plan->load : plan->store).kernel;
+    if (own && bytes_of(plan, &side->layout) > cs_lib_locate(side->data).room) {
       cs_lib_explain("cuFFT: %p is not device memory of the plan's size", side->data);
       return CUFFT_INVALID_VALUE;
     }
   }
-  return run(plan, sides[0], sides[1], direction == CUFFT_INVERSE);
+  return run_with_callbacks(plan, sides[0], sides[1], direction == CUFFT_INVERSE);
 }
 
 cufftResult cufftExecC2C(cufftHandle handle, cufftComplex *in, cufftComplex *out, int direction) {

@@ -4,7 +4,6 @@
 
 #include "../common/support.h"
 
-#include <cufftXt.h>
 #include <limits.h>
 #include <pthread.h>
 #include <stdlib.h>
