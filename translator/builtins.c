@@ -102,6 +102,11 @@ SyncKind sync_kind(LLVMValueRef call) {
   return builtin ? builtin->sync : SYNC_NONE;
 }
 
+bool is_fence(LLVMValueRef instruction) {
+  return LLVMIsAFenceInst(instruction) ||
+         (callee_of(instruction) && starts_with(name_of(callee_of(instruction)), "__cs_fence_"));
+}
+
 const char *helper_text(const char *topic) {
   size_t length = strlen(topic);
   for (const cs_helper_file *file = cs_helper_files; file->name; file++)

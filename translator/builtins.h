@@ -40,6 +40,7 @@ typedef struct {
 /* Each takes any value, and gives NULL or SYNC_NONE if that is not such a call. */
 const Builtin *builtin_of(LLVMValueRef call);
 SyncKind sync_kind(LLVMValueRef call);
+bool is_fence(LLVMValueRef instruction);
 
 /* For "__cs_TOPIC_name", TOPIC, if there is a helper file of that name. */
 const char *helper_topic(const char *function_name);

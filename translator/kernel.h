@@ -84,6 +84,10 @@ void list_instructions(Kernel *kernel);
 Spaces spaces_of(Kernel *kernel, LLVMValueRef value);
 bool loop_contains(const Kernel *kernel, const Loop *loop, LLVMValueRef value);
 
+/* The shared accesses before which the lanes of a warp must be in step, although no call says so.
+ */
+List find_unordered_accesses(Kernel *kernel);
+
 /* For a function's calls of its own cycle: from each call to the List of values that it must save,
  * because they are used after it. */
 Map live_across_calls(const Kernel *kernel, const Function *function);

@@ -41,13 +41,12 @@ static void adopt_annotations(LLVMModuleRef module) {
 
 static bool may_synchronise(LLVMValueRef function, const Map *synchronising) {
   FOR_INSTRUCTIONS (instruction, function) {
-    if (LLVMIsAFenceInst(instruction))
+    if (is_fence(instruction))
       return true;
     if (!LLVMIsACallInst(instruction))
       continue;
     LLVMValueRef callee = callee_of(instruction);
-    if (!callee || map_get(synchronising, callee) || sync_kind(instruction) != SYNC_NONE ||
-        starts_with(name_of(callee), "__cs_fence_"))
+    if (!callee || map_get(synchronising, callee) || sync_kind(instruction) != SYNC_NONE)
       return true;
   }
   return false;

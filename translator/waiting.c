@@ -1,11 +1,10 @@
 /* Marks where a thread counts on others running without saying so. NVIDIA's hardware provides that;
  * on the portable routes each place becomes a point at which the thread lets them.
  *
- * - Old warp-synchronous code expects the lanes of a warp to make volatile accesses in step.
+ * - Old warp-synchronous code expects the lanes of a warp to make volatile accesses in step, and to
+ *   pass a fence together.
  * - A loop that polls memory expects the writer to get a turn.
- *
- * Code that races through memory that is not volatile is not helped. CUDA does not help it either.
- */
+ * - Some code leaves the `volatile` out; races.c finds what it can of that. */
 #include "kernel.h"
 
 static void add_before(LLVMBuilderRef builder, LLVMValueRef instruction, const char *name) {
@@ -23,6 +22,10 @@ static Spaces volatile_spaces(Kernel *kernel, LLVMValueRef instruction) {
   if (!(stores || LLVMIsALoadInst(instruction)) || !LLVMGetVolatile(instruction))
     return 0;
   return spaces_of(kernel, LLVMGetOperand(instruction, stores));
+}
+
+static bool only_holds_compiler(LLVMValueRef fence) {
+  return LLVMIsAFenceInst(fence) && LLVMIsAtomicSingleThread(fence);
 }
 
 static void add_lock_steps(Kernel *kernel, LLVMBuilderRef builder) {
@@ -44,6 +47,8 @@ static void add_lock_steps(Kernel *kernel, LLVMBuilderRef builder) {
       if (stores)
         add_before(builder, LLVMGetNextInstruction(instruction), "__cs_lock_step");
       after_load = !stores;
+    } else if (is_fence(instruction) && !only_holds_compiler(instruction)) {
+      add_before(builder, instruction, "__cs_lock_step");
     } else if (stores || LLVMIsATerminatorInst(instruction)) {
       after_load = false;
     }
@@ -152,6 +157,9 @@ static void mark_loop(Kernel *kernel, LLVMBuilderRef builder, const Function *fu
 void add_waiting_points(Kernel *kernel) {
   LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetTypeContext(LLVMTypeOf(kernel->ir)));
   add_lock_steps(kernel, builder);
+  List unordered = find_unordered_accesses(kernel);
+  for (size_t i = 0; i < unordered.count; i++)
+    add_before(builder, unordered.items[i], "__cs_lock_step");
   for (size_t f = 0; f < kernel->functions.count; f++) {
     const Function *function = kernel->functions.items[f];
     for (size_t i = 0; i < function->loops.count; i++)

@@ -52,7 +52,43 @@ template <class T, unsigned Threads, bool RunningSum> void test(const char *name
     expect(name, b, got[b], want[b]);
 }
 
+// Nothing here is volatile: each group of four lanes turns its own 4 x 4 tile about, twice.
+__global__ void turn(int *data) {
+  __shared__ int tile[4][65];
+  const unsigned t = threadIdx.x, first = t & ~3U;
+  int row[4];
+  for (unsigned i = 0; i < 4; i++)
+    tile[i][t] = data[i * 64 + t];
+  for (unsigned i = 0; i < 4; i++)
+    row[i] = tile[t & 3][first + i];
+  for (unsigned i = 0; i < 4; i++)
+    tile[t & 3][first + i] = row[3 - i] + 1000;
+  for (unsigned i = 0; i < 4; i++)
+    data[i * 64 + t] = tile[i][t];
+}
+
+// Before __syncwarp, a fence was the way to pass values within a warp.
+__global__ void pass_on(int *data, unsigned distance) {
+  const unsigned t = threadIdx.x;
+  data[64 + t] = data[t] * 2;
+  __threadfence_block();
+  data[t] = data[64 + (t ^ distance)];
+}
+
 int main() {
+  std::vector<int> numbers(256);
+  for (int i = 0; i < 256; i++)
+    numbers[i] = i;
+  int *data = upload(numbers);
+  turn<<<1, 64>>>(data);
+  numbers = download(data, 256);
+  for (int i = 0; i < 256; i++)
+    expect("turned", i, numbers[i], (i ^ 3) + 1000);
+  pass_on<<<1, 64>>>(data, 17);
+  numbers = download(data, 64);
+  for (int i = 0; i < 64; i++)
+    expect("passed on", i, numbers[i], ((i ^ 3 ^ 17) + 1000) * 2);
+
   test<int, 64, false>("int, 64 threads");
   test<float, 256, false>("float, 256 threads");
   test<int, 128, true>("int, running sum");

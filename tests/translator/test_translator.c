@@ -68,6 +68,10 @@ START_TEST(only_kernels_that_need_it_are_resumable) {
       {"if (t < n * 64) SHUFFLE", "resumable or sub-groups"},
       {"while (__any_sync(~0u, p[t] > 0)) p[t]--;", "resumable or sub-groups"},
       {"if (__shfl_sync(~0u, p[t], n)) SHUFFLE", "resumable or sub-groups"},
+      {"TILE s[t] = n; p[t] = s[t ^ 1];", "plain or serial or sub-groups"},
+      {"TILE s[t] = n; s[t + 32] = 1; p[t] = s[t + p[0] * 32];", "plain"},
+      {"TILE s[t] = p[t]; __syncthreads(); if (t < 4) s[t] += s[t + 4]; if (!t) *p = s[0];",
+       "plain"},
       {"if (t < 16) SHUFFLE", "resumable"},
       {"if (t > 32) SHUFFLE", "resumable"},
       {"if (t < n) SHUFFLE", "resumable"},
@@ -79,7 +83,8 @@ START_TEST(only_kernels_that_need_it_are_resumable) {
       {"if (t >= 32) return; __syncthreads(); SHUFFLE", "resumable"},
       {"while (atomicCAS(p, 0, 1)) {} p[1]++; atomicExch(p, 0);", "resumable"},
   };
-  const char *source = "#define SHUFFLE p[t] = __shfl_xor_sync(__activemask(), p[t], 1);\n";
+  const char *source = "#define SHUFFLE p[t] = __shfl_xor_sync(__activemask(), p[t], 1);\n"
+                       "#define TILE __shared__ int s[256];\n";
   for (size_t i = 0; i < sizeof kernels / sizeof *kernels; i++)
     source =
         format("%sextern \"C\" __global__ void k%zu(int *p, int n) { int t = threadIdx.x; %s }\n",
