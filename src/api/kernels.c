@@ -8,10 +8,10 @@ enum { ASSUMED_REGISTERS = 32 };
 
 static cudaError_t launch(const void *stub, dim3 grid, dim3 block, void **arguments,
                           size_t shared_bytes, cudaStream_t stream) {
-  cs_operation operation = {
-      .type = cudaGraphNodeTypeKernel,
-      .launch = {
-          .grid = grid, .block = block, .shared_bytes = shared_bytes, .arguments = arguments}};
+  /* An initialiser would clear the rest of the union, which is a tenth of a launch's cost here. */
+  cs_operation operation;
+  operation.type = cudaGraphNodeTypeKernel;
+  operation.launch = (cs_launch){NULL, grid, block, shared_bytes, arguments};
   cudaError_t error = cs_registry_kernel(stub, &operation.launch.kernel);
   if (!error)
     error = cs_textures_refresh();

@@ -144,22 +144,28 @@ static cudaError_t build_variant(const cs_kernel *kernel, cs_device *device, cs_
 }
 
 /* A build that binds more buffers than are live serves as well. */
-static cs_variant *find(const cs_kernel_state *state, cs_variant_key key) {
-  for (cs_variant *variant = state->variants; variant; variant = variant->next)
-    if (memcmp(variant->key.block, key.block, sizeof key.block) == 0 &&
-        variant->key.buffers >= key.buffers && variant->key.stack_bytes == key.stack_bytes)
+static cs_variant *find(const cs_kernel_state *state, const cs_variant_key *key) {
+  for (cs_variant *variant = state->variants; variant; variant = variant->next) {
+    const cs_variant_key *own = &variant->key;
+    if (own->block[0] == key->block[0] && own->block[1] == key->block[1] &&
+        own->block[2] == key->block[2] && own->buffers >= key->buffers &&
+        own->stack_bytes == key->stack_bytes)
       return variant;
+  }
   return NULL;
 }
 
-cudaError_t cs_kernel_variant(cs_kernel *kernel, cs_device *device, cs_variant_key key, bool exact,
-                              cs_variant **variant) {
+cudaError_t cs_kernel_variant(cs_kernel *kernel, cs_device *device, const cs_variant_key *wanted,
+                              bool exact, cs_variant **variant) {
   cs_kernel_state *state = &kernel->states[device->index];
-  *variant = find(state, key);
-  if (!*variant && (!kernel->module || cs_kernel_serial(kernel, &device->can) ||
-                    (!exact && state->shapes >= MAX_SHAPES))) {
+  *variant = find(state, wanted);
+  if (*variant)
+    return cudaSuccess;
+  cs_variant_key key = *wanted;
+  if (!kernel->module || cs_kernel_serial(kernel, &device->can) ||
+      (!exact && state->shapes >= MAX_SHAPES)) {
     memset(key.block, 0, sizeof key.block);
-    *variant = find(state, key);
+    *variant = find(state, &key);
   }
   if (*variant)
     return cudaSuccess;

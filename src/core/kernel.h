@@ -83,8 +83,8 @@ size_t cs_kernel_max_dynamic_shared(const cs_kernel *kernel, const cs_device *de
 
 /* With the state's lock held: finds or builds what to run for this key. Its block shape is only
  * honoured for the first few shapes, unless `exact` is set. */
-cudaError_t cs_kernel_variant(cs_kernel *kernel, cs_device *device, cs_variant_key key, bool exact,
-                              cs_variant **variant);
+cudaError_t cs_kernel_variant(cs_kernel *kernel, cs_device *device, const cs_variant_key *wanted,
+                              bool exact, cs_variant **variant);
 
 typedef struct {
   cs_kernel *kernel;

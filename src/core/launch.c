@@ -90,7 +90,7 @@ static cudaError_t choose_variant(const cs_launch *launch, cs_device *device, bo
     for (key.buffers = 8; key.buffers < live;)
       key.buffers += key.buffers < 64 ? key.buffers : 32;
   }
-  return cs_kernel_variant(kernel, device, key, exact, variant);
+  return cs_kernel_variant(kernel, device, &key, exact, variant);
 }
 
 /* cudaErrorNotReady means that the variant was too small for the buffers by the time it was built.
