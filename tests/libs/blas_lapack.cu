@@ -166,6 +166,28 @@ static void check_complex_pivot() {
   expect_integers("complex pivots", pivots, {2, 2});
 }
 
+// With handles, the host must read the arrays, and cannot while capturing.
+static void check_capture() {
+  const Matrix a = S::random(5, 5), b = S::random(5, 1);
+  const OnDevice<S> system(a), x(b);
+  cudaStream_t stream;
+  cudaGraph_t graph;
+  cudaGraphExec_t executable;
+  int info, *pivots = unset_integers(5), *infos = unset_integers(1);
+  CK(cudaStreamCreate(&stream));
+  CK(cublasSetStream(handle, stream));
+  CK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+  CK(S::getrf(handle, 5, system.pointers, system.ld, pivots, infos, 1));
+  CK(S::getrs(handle, CUBLAS_OP_N, 5, 1, system.pointers, system.ld, pivots, x.pointers, x.ld,
+              &info, 1));
+  CK(cudaStreamEndCapture(stream, &graph));
+  S::compare("before the graph runs", x[0], b);
+  CK(cudaGraphInstantiateWithFlags(&executable, graph, 0));
+  CK(cudaGraphLaunch(executable, stream));
+  S::compare("getrs in a graph", a * x[0], b);
+  CK(cublasSetStream(handle, nullptr));
+}
+
 static void check_refusals() {
   const OnDevice<S> a(Matrix(33, 33));
   float **p = a.pointers;
@@ -199,6 +221,8 @@ int main(int argc, char **) {
     check_qr<S>(34, 3, 2, 2);
     return verdict();
   }
+  if (!getenv("CUDASHIM_POINTERS"))
+    check_capture();
   check_complex_pivot();
   check_type<S>();
   check_type<Z>();

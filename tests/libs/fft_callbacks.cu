@@ -10,6 +10,8 @@ using Number = std::complex<double>;
 
 __host__ __device__ static double sample(size_t offset) { return double(offset * 7 % 13) - 6; }
 
+enum { SCRATCH = 128 }; // how far after the results the output starts
+
 // The data is bytes, which the library must not take for a signal.
 template <class Real> __device__ Real load_real(void *data, size_t offset, void *info, void *) {
   return Real(static_cast<signed char *>(data)[offset] * *static_cast<float *>(info));
@@ -19,15 +21,17 @@ template <class Complex> __device__ Complex load(void *data, size_t offset, void
   return {load_real<decltype(Complex::x)>(data, offset, info, nullptr), 1};
 }
 
+// The results go to `info`, because cuFFT may use the output as a work area.
 template <class Real>
-__device__ void store_real(void *data, size_t offset, Real x, void *, void *) {
-  static_cast<double2 *>(data)[offset].x += x;
+__device__ void store_real(void *, size_t offset, Real x, void *info, void *) {
+  static_cast<double2 *>(info)[offset].x += x;
 }
 
 template <class Complex>
 __device__ void store(void *data, size_t offset, Complex z, void *info, void *shared) {
-  static_cast<double2 *>(data)[offset].x += info || !shared ? NAN : z.x;
-  static_cast<double2 *>(data)[offset].y += z.y;
+  static_cast<double2 *>(info)[offset].x += shared ? z.x : NAN;
+  static_cast<double2 *>(info)[offset].y +=
+      static_cast<double2 *>(info) + SCRATCH == data ? z.y : NAN;
 }
 
 __device__ cufftCallbackLoadC load_c = load<cufftComplex>;
@@ -74,10 +78,10 @@ static void check_forward(cufftType type, void *loader, cufftXtCallbackType load
                    BATCH));
   void *factor = upload(std::vector<float>{0.5f});
   CK(cufftXtSetCallback(plan, &loader, load_type, &factor));
-  CK(cufftXtSetCallback(plan, &storer, store_type, nullptr));
+  double2 *out = upload(std::vector<double2>(SCRATCH + ELEMENTS));
+  CK(cufftXtSetCallback(plan, &storer, store_type, (void **)&out));
   CK(cufftXtSetCallbackSharedSize(plan, store_type, 64));
-  double2 *out = upload(std::vector<double2>(ELEMENTS));
-  CK(cufftXtExec(plan, samples(), out, CUFFT_FORWARD));
+  CK(cufftXtExec(plan, samples(), out + SCRATCH, CUFFT_FORWARD));
 
   std::vector<Number> want(ELEMENTS);
   for (int batch = 0; batch < BATCH; batch++)
@@ -96,12 +100,12 @@ static void check_forward(cufftType type, void *loader, cufftXtCallbackType load
 template <class Real>
 static void check_real_store(cufftType type, void *storer, cufftXtCallbackType store_type) {
   cufftHandle plan;
+  double2 *out = upload(std::vector<double2>(SCRATCH + LENGTH));
   CK(cufftPlan1d(&plan, LENGTH, type, 1));
-  CK(cufftXtSetCallback(plan, &storer, store_type, nullptr));
+  CK(cufftXtSetCallback(plan, &storer, store_type, (void **)&out));
   std::vector<Real> spectrum(LENGTH + 2);
   spectrum[0] = 3;
-  double2 *out = upload(std::vector<double2>(LENGTH + 1));
-  CK(cufftXtExec(plan, upload(spectrum), out, CUFFT_INVERSE));
+  CK(cufftXtExec(plan, upload(spectrum), out + SCRATCH, CUFFT_INVERSE));
   const std::vector<double2> got = download(out, LENGTH + 1);
   for (int i = 0; i <= LENGTH; i++)
     expect("stored signal", i, got[i].x, i < LENGTH ? 3 : 0, 1e-6);

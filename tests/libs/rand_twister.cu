@@ -14,15 +14,32 @@ static void check_host_api(bool on_host) {
   for (size_t count : {1, 300, 250003, 49152})
     hash(digest, source.take(curandGenerate, count));
   sum(digest, source.take(curandGenerateNormal, 333, 1.f, 2.f));
-  // Only a change of seed or ordering starts again.
+  // The same seed does not start it again.
   CK(curandSetPseudoRandomGeneratorSeed(source.generator, SEED));
   hash(digest, source.take(curandGenerateUniformDouble, 100));
-  CK(curandSetPseudoRandomGeneratorSeed(source.generator, 5));
-  hash(digest, source.take(curandGenerate, 100));
-  CK(curandSetGeneratorOrdering(source.generator, CURAND_ORDERING_PSEUDO_LEGACY));
-  hash(digest, source.take(curandGenerate, 40000));
-  compare(on_host ? "on the host" : "on the device", digest, {2635118991u, -27.3693}, 1e-3);
+  compare(on_host ? "on the host" : "on the device", digest, {3354601928u, -27.3693}, 1e-3);
   EQ(curandSetGeneratorOffset(source.generator, 1), CURAND_STATUS_TYPE_ERROR);
+}
+
+static std::vector<unsigned> first_words(u64 seed, size_t count) {
+  Source source(CURAND_RNG_PSEUDO_MTGP32, true);
+  CK(curandSetPseudoRandomGeneratorSeed(source.generator, seed));
+  return source.take(curandGenerate, count);
+}
+
+// On the device, a new seed waits until every twister has had its round.
+static void check_new_seed(bool on_host, size_t taken) {
+  constexpr size_t cycle = 192 * ROUND;
+  const std::vector<unsigned> old = first_words(SEED, 2 * cycle), fresh = first_words(5, 2 * cycle);
+  Source source(CURAND_RNG_PSEUDO_MTGP32, on_host);
+  CK(curandSetPseudoRandomGeneratorSeed(source.generator, SEED));
+  source.take(curandGenerate, taken);
+  CK(curandSetPseudoRandomGeneratorSeed(source.generator, 5));
+  const size_t wait = on_host ? 0 : (cycle - taken % cycle) % cycle;
+  size_t i = 0;
+  for (size_t count : {size_t(10), cycle, size_t(300)})
+    for (unsigned word : source.take(curandGenerate, count))
+      expect("after a new seed", i, word, i < wait ? old[taken + i] : fresh[i - wait]), i++;
 }
 
 enum { TWISTERS = 3, THREADS = 64, DRAWS = 20 };
@@ -74,6 +91,9 @@ static void check_device_api() {
 int main() {
   check_host_api(true);
   check_host_api(false);
+  for (size_t taken : {1000, 49152, 50001})
+    for (bool on_host : {true, false})
+      check_new_seed(on_host, taken);
   check_device_api();
   return verdict();
 }

@@ -82,6 +82,12 @@ static curandStatus_t generate(curandGenerator_t generator, cs_distribution kind
                                size_t count, double mean, double deviation) {
   if (!generator)
     return CURAND_STATUS_NOT_INITIALIZED;
+  const size_t old = generator->seeded ? 0 : cs_leftovers(generator);
+  if (old && old < count && out) {
+    const curandStatus_t status = generate(generator, kind, out, old, mean, deviation);
+    void *rest = (char *)out + old * value_size(generator->engine, kind);
+    return status ? status : generate(generator, kind, rest, count - old, mean, deviation);
+  }
   curandStatus_t status =
       generator->seeded ? CURAND_STATUS_SUCCESS : curandGenerateSeeds(generator);
   if (status || count == 0)

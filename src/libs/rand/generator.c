@@ -211,6 +211,9 @@ static curandStatus_t seed_lanes(curandGenerator_t generator) {
 curandStatus_t curandGenerateSeeds(curandGenerator_t generator) {
   if (!generator)
     return CURAND_STATUS_NOT_INITIALIZED;
+  generator->seeded = false;
+  if (cs_leftovers(generator))
+    return CURAND_STATUS_SUCCESS; /* the call that takes the last of them seeds it */
   const curandStatus_t status = cs_is_quasi(generator)         ? cs_seed_dimensions(generator)
                                 : generator->engine == CS_MTGP ? cs_seed_twisters(generator)
                                                                : seed_lanes(generator);

@@ -34,6 +34,10 @@ static inline bool cs_is_quasi(curandGenerator_t generator) { return generator->
 /* Says so on stderr if the library was built without Sobol's direction vectors. */
 bool cs_has_directions(void);
 
+/* On a device, cuRAND's MTGP32 makes a round of every twister at once, and gives all of that out
+ * before a new seed takes effect. This is how many such values are still to come. */
+size_t cs_leftovers(curandGenerator_t generator);
+
 /* These two do the work of curandGenerateSeeds. */
 curandStatus_t cs_seed_dimensions(curandGenerator_t generator);
 curandStatus_t cs_seed_twisters(curandGenerator_t generator);

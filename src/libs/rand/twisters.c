@@ -3,6 +3,13 @@
 
 #include <curand_mtgp32_host.h>
 
+size_t cs_leftovers(curandGenerator_t generator) {
+  if (generator->engine != CS_MTGP || generator->on_host || generator->offset == 0)
+    return 0;
+  const size_t cycle = (size_t)generator->position.lanes * CS_ROUND;
+  return (cycle - generator->offset % cycle) % cycle;
+}
+
 curandStatus_t cs_seed_twisters(curandGenerator_t generator) {
   const unsigned count = generator->ordering == CURAND_ORDERING_PSEUDO_LEGACY ? 64 : 192;
   cs_twister *twisters = calloc(count, sizeof *twisters);
