@@ -123,7 +123,7 @@
         cs_own->cs_index[0] = x, cs_own->cs_index[1] = y, cs_own->cs_index[2] = z;                 \
         CS_LANES(cs_scratch)[rank].post = CS_GO;                                                   \
       }                                                                                            \
-  cs_round_t cs_round = {0, 0};                                                                    \
+  cs_round_t cs_round = {0, 0, false};                                                             \
   for (uint cs_rank = 0; cs_rank != ~0U;                                                           \
        cs_rank = cs_resume_next(CS_LANES(cs_scratch), cs_rank, cs_index_threads(), &cs_round)) {   \
     local cs_lane_t *cs_lane = CS_LANES(cs_scratch) + cs_rank;                                     \
@@ -143,21 +143,24 @@
 
 typedef struct {
   uint tally, turns;
+  bool after_barrier;
 } cs_round_t;
 
 /* After a warp's lanes have had their turn: the rank to go on from, or ~0 when all are done. A warp
  * goes again, for a while, until it comes to a block barrier or polls, since its state is in the
- * cache. */
+ * cache. But just after a barrier each warp gets one turn: many block reductions read their result
+ * there, with no barrier before the next one overwrites it. */
 static __attribute__((noinline)) uint cs_resume_next_warp(local cs_lane_t *lanes, uint first,
                                                           uint threads, cs_round_t *round) {
   uint state = cs_warp_decide(lanes + first, min(threads - first, 32U));
-  if (state == CS_TALLY_BUSY && ++round->turns % 64)
+  if (state == CS_TALLY_BUSY && !round->after_barrier && ++round->turns % 64)
     return first;
   round->tally += state;
   if (first + 32 < threads)
     return first + 32;
   uint total = round->tally;
   round->tally = 0;
+  round->after_barrier = total < CS_TALLY_BUSY;
   for (uint rank = 0; rank < threads; rank++)
     cs_warp_open_barrier(lanes + rank, total);
   return total ? 0 : ~0U;

@@ -75,6 +75,19 @@ __global__ void pass_on(int *data, unsigned distance) {
   data[t] = data[64 + (t ^ distance)];
 }
 
+// Nothing keeps the second call from overwriting the first one's result, but no GPU is that uneven.
+__device__ int block_sum(int value) {
+  __shared__ int sums[2];
+  for (int distance = 16; distance; distance /= 2)
+    value += __shfl_xor_sync(~0U, value, distance);
+  if (threadIdx.x % 32 == 0)
+    sums[threadIdx.x / 32] = value;
+  __syncthreads();
+  return sums[0] + sums[1];
+}
+
+__global__ void sum_twice(int *data) { data[threadIdx.x] = block_sum(block_sum(1) + 1); }
+
 int main() {
   std::vector<int> numbers(256);
   for (int i = 0; i < 256; i++)
@@ -88,6 +101,8 @@ int main() {
   numbers = download(data, 64);
   for (int i = 0; i < 64; i++)
     expect("passed on", i, numbers[i], ((i ^ 3 ^ 17) + 1000) * 2);
+  sum_twice<<<1, 64>>>(data);
+  expect("two sums", 0, download(data, 1)[0], 65 * 64);
 
   test<int, 64, false>("int, 64 threads");
   test<float, 256, false>("float, 256 threads");
