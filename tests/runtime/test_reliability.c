@@ -28,7 +28,8 @@ START_TEST(no_data_races) { run_sanitized("stress", "thread", "THREAD_SANITIZER"
 END_TEST
 
 START_TEST(no_memory_errors) {
-  static const char *const names[] = {"stress", "memory", "graphs", "hand_port", "graph_conditions"};
+  static const char *const names[] = {"stress", "memory", "graphs", "hand_port",
+                                      "graph_conditions"};
   run_sanitized(names[_i], "address", "ADDRESS_SANITIZER", modes[_i % 3]);
 }
 END_TEST
