@@ -196,9 +196,27 @@ static void expand_call(LLVMBuilderRef builder, LLVMValueRef call, size_t row) {
   replace_instruction(call, expand(&site, expansions[row].detail));
 }
 
+/* When a truth value becomes a real whose bits are then widened, NVIDIA's assembler can leave the
+ * first conversion out. So those bits are chosen as an integer. */
+static void choose_bits_of_truth(LLVMBuilderRef builder, LLVMValueRef cast) {
+  LLVMValueRef real = opcode_of(cast) == LLVMBitCast ? LLVMGetOperand(cast, 0) : NULL;
+  LLVMOpcode opcode = real ? opcode_of(real) : 0;
+  LLVMTypeRef type = LLVMTypeOf(cast);
+  if ((opcode != LLVMUIToFP && opcode != LLVMSIToFP) || !integer_bits(type) ||
+      integer_bits(LLVMTypeOf(LLVMGetOperand(real, 0))) != 1)
+    return;
+  LLVMValueRef one = LLVMConstReal(LLVMTypeOf(real), opcode == LLVMUIToFP ? 1 : -1);
+  build_before(builder, cast);
+  replace_instruction(cast, LLVMBuildSelect(builder, LLVMGetOperand(real, 0),
+                                            LLVMConstBitCast(one, type), LLVMConstNull(type), ""));
+}
+
 void legalise(LLVMModuleRef module) {
   LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
   FOR_FUNCTIONS (function, module) {
+    List all = instructions_of(function);
+    for (size_t i = 0; i < all.count; i++)
+      choose_bits_of_truth(builder, all.items[i]);
     if (!starts_with(name_of(function), "llvm."))
       continue;
     List calls = {0};

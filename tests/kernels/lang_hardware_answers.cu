@@ -40,7 +40,17 @@ __global__ void rounded(const float2 *in, float2 *out) {
   out[i] = make_float2(in[i].x / in[i].y, sqrtf(fabsf(in[i].x)));
 }
 
+__global__ void bits_of_truth(long long *values) {
+  long long &value = values[threadIdx.x];
+  value += __float_as_int(float(value > 4));
+}
+
 int main() {
+  long long *values = upload(std::vector<long long>{4, 5});
+  bits_of_truth<<<1, 2>>>(values);
+  expect("bits of false", 0, download(values, 2)[0], 4);
+  expect("bits of true", 1, download(values, 2)[1], 0x3f800005);
+
   long long *out = upload(std::vector<long long>(16));
   edges<<<1, 2>>>(out, {0, -1, INT_MIN, 32, 1e30F, NAN, 1 + 0x1p-13F, NAN});
   const long long want[] = {0,       0, -1,        0, UINT_MAX,  0,       INT_MIN,        INT_MAX,
