@@ -28,6 +28,20 @@ static bool only_holds_compiler(LLVMValueRef fence) {
   return LLVMIsAFenceInst(fence) && LLVMIsAtomicSingleThread(fence);
 }
 
+/* Is a block barrier the nearest thing in that direction that touches memory or calls? */
+static bool meets_barrier(LLVMValueRef from, LLVMValueRef step(LLVMValueRef)) {
+  while (from && !LLVMIsACallInst(from) && !LLVMIsALoadInst(from) && !LLVMIsAStoreInst(from) &&
+         !LLVMIsAAtomicRMWInst(from) && !LLVMIsAAtomicCmpXchgInst(from))
+    from = step(from);
+  return from && sync_kind(from) == SYNC_BLOCK;
+}
+
+static void step_before(LLVMBuilderRef builder, LLVMValueRef instruction) {
+  if (!meets_barrier(instruction, LLVMGetNextInstruction) &&
+      !meets_barrier(LLVMGetPreviousInstruction(instruction), LLVMGetPreviousInstruction))
+    add_before(builder, instruction, "__cs_lock_step");
+}
+
 static void add_lock_steps(Kernel *kernel, LLVMBuilderRef builder) {
   Spaces loaded = 0, stored = 0;
   for (size_t i = 0; i < kernel->instructions.count; i++) {
@@ -43,12 +57,12 @@ static void add_lock_steps(Kernel *kernel, LLVMBuilderRef builder) {
     bool stores = LLVMIsAStoreInst(instruction);
     if (volatile_spaces(kernel, instruction) & stepped) {
       if (stores || !after_load)
-        add_before(builder, instruction, "__cs_lock_step");
+        step_before(builder, instruction);
       if (stores)
-        add_before(builder, LLVMGetNextInstruction(instruction), "__cs_lock_step");
+        step_before(builder, LLVMGetNextInstruction(instruction));
       after_load = !stores;
     } else if (is_fence(instruction) && !only_holds_compiler(instruction)) {
-      add_before(builder, instruction, "__cs_lock_step");
+      step_before(builder, instruction);
     } else if (stores || LLVMIsATerminatorInst(instruction)) {
       after_load = false;
     }
@@ -159,7 +173,7 @@ void add_waiting_points(Kernel *kernel) {
   add_lock_steps(kernel, builder);
   List unordered = find_unordered_accesses(kernel);
   for (size_t i = 0; i < unordered.count; i++)
-    add_before(builder, unordered.items[i], "__cs_lock_step");
+    step_before(builder, unordered.items[i]);
   for (size_t f = 0; f < kernel->functions.count; f++) {
     const Function *function = kernel->functions.items[f];
     for (size_t i = 0; i < function->loops.count; i++)

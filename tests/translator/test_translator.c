@@ -72,6 +72,7 @@ START_TEST(only_kernels_that_need_it_are_resumable) {
       {"TILE s[t] = n; s[t + 32] = 1; p[t] = s[t + p[0] * 32];", "plain"},
       {"TILE s[t] = p[t]; __syncthreads(); if (t < 4) s[t] += s[t + 4]; if (!t) *p = s[0];",
        "plain"},
+      {"TILE __syncthreads(); ((volatile int *)s)[t] = n; __syncthreads(); p[t] = s[n];", "plain"},
       {"if (t < 16) SHUFFLE", "resumable"},
       {"if (t > 32) SHUFFLE", "resumable"},
       {"if (t < n) SHUFFLE", "resumable"},
