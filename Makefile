@@ -55,6 +55,6 @@ clean:
 	rm -rf $(BUILD)
 
 # In name order, but for the parts whose rules depend on the others' variables.
-LAST_PARTS := mk/install.mk mk/tests.mk
+LAST_PARTS := mk/install.mk mk/tests.mk mk/bench.mk
 include $(filter-out $(LAST_PARTS),$(sort $(wildcard mk/*.mk))) $(wildcard $(LAST_PARTS))
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
