@@ -61,6 +61,12 @@
 #define CS_RESUME(search) CS_ROUTED(CS_RESUME)(search)
 #define CS_BEFORE(site) (cs_lane->post < site << 10)
 #define CS_WAIT(site, kind, mask, value, b, c) CS_ROUTED(CS_WAIT)(site, kind, mask, value, b, c)
+/* A wait that covers up the program's data race, which a checker should see. */
+#ifdef CS_CHECKING
+#define CS_WAIT_UNLESS_CHECKING(site, kind, mask, value, b, c) cs_site##site :;
+#else
+#define CS_WAIT_UNLESS_CHECKING CS_WAIT
+#endif
 #define CS_RESULT CS_ROUTED(CS_RESULT)()
 #define CS_EXIT CS_ROUTED(CS_EXIT)()
 #define CS_END CS_ROUTED(CS_END)()

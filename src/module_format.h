@@ -11,6 +11,7 @@
  *   CS_PTX=1           the driver takes inline PTX: barriers and warps use the native route
  *   CS_PTX_ARCH=n      with it, ten times the compute capability
  *   CS_CPU=1           the device is a CPU
+ *   CS_CHECKING=1      the device reports data races
  *   CS_SERIAL_BLOCKS=1 see CS_KERNEL_SERIAL
  *   CS_SUB_GROUPS=1    the driver has cl_intel_subgroups, and can be asked for a size of 32
  *   CS_EXACT_DIVIDE=1  the build has -cl-fp32-correctly-rounded-divide-sqrt

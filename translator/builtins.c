@@ -32,6 +32,7 @@ static const Builtin builtins[] = {
     SYNC("syncwarp", "CS_SYNCWARP, $0, 0, 0, 0", 0, SYNC_WARP),
     SYNC("activemask", "CS_ACTIVE_MASK, 0, 0, 0, 0", BUILTIN_VARYING, SYNC_CONVERGE),
     SYNC("lock_step", "CS_LOCK_STEP, 0, 0, 0, 0", 0, SYNC_CONVERGE),
+    SYNC("unasked_step", "CS_LOCK_STEP, 0, 0, 0, 0", BUILTIN_HIDES_RACE, SYNC_CONVERGE),
     SYNC("yield", "CS_YIELD, 0, 0, 0, 0", 0, SYNC_YIELD),
 
     {"vprintf", "cs_report_printf(&cs_context, $0, $1)", "report", REPORTS | BUILTIN_VARYING, 0},

@@ -24,6 +24,7 @@ enum {
   BUILTIN_SHARED_SIZE = 1 << 7,
   BUILTIN_CLOCK = 1 << 8,
   BUILTIN_SYSTEM_ATOMIC = 1 << 9, /* stands beside an atomic of system scope */
+  BUILTIN_HIDES_RACE = 1 << 10,   /* a wait that the program should have asked for */
 };
 
 typedef struct {

@@ -59,7 +59,7 @@ static bool may_call_a_loop(LLVMValueRef instruction) {
   const char *topic = builtin_of(instruction) ? builtin_of(instruction)->topic : helper_topic(name);
   if (!topic || !strcmp(topic, "float")) /* whose one loop is for devices that PoCL does not have */
     return false;
-  return (strstr(helper_text(topic), "for (") || strstr(helper_text(topic), "while ("));
+  return strstr(helper_text(topic), "for (") || strstr(helper_text(topic), "while (");
 }
 
 /* In a kernel with barriers, PoCL adds its own to each loop that it takes all threads to run alike.

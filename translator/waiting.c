@@ -36,10 +36,10 @@ static bool meets_barrier(LLVMValueRef from, LLVMValueRef step(LLVMValueRef)) {
   return from && sync_kind(from) == SYNC_BLOCK;
 }
 
-static void step_before(LLVMBuilderRef builder, LLVMValueRef instruction) {
+static void step_before(LLVMBuilderRef builder, LLVMValueRef instruction, const char *name) {
   if (!meets_barrier(instruction, LLVMGetNextInstruction) &&
       !meets_barrier(LLVMGetPreviousInstruction(instruction), LLVMGetPreviousInstruction))
-    add_before(builder, instruction, "__cs_lock_step");
+    add_before(builder, instruction, name);
 }
 
 static void add_lock_steps(Kernel *kernel, LLVMBuilderRef builder) {
@@ -57,12 +57,12 @@ static void add_lock_steps(Kernel *kernel, LLVMBuilderRef builder) {
     bool stores = LLVMIsAStoreInst(instruction);
     if (volatile_spaces(kernel, instruction) & stepped) {
       if (stores || !after_load)
-        step_before(builder, instruction);
+        step_before(builder, instruction, "__cs_lock_step");
       if (stores)
-        step_before(builder, LLVMGetNextInstruction(instruction));
+        step_before(builder, LLVMGetNextInstruction(instruction), "__cs_lock_step");
       after_load = !stores;
     } else if (is_fence(instruction) && !only_holds_compiler(instruction)) {
-      step_before(builder, instruction);
+      step_before(builder, instruction, "__cs_unasked_step");
     } else if (stores || LLVMIsATerminatorInst(instruction)) {
       after_load = false;
     }
@@ -173,7 +173,7 @@ void add_waiting_points(Kernel *kernel) {
   add_lock_steps(kernel, builder);
   List unordered = find_unordered_accesses(kernel);
   for (size_t i = 0; i < unordered.count; i++)
-    step_before(builder, unordered.items[i]);
+    step_before(builder, unordered.items[i], "__cs_unasked_step");
   for (size_t f = 0; f < kernel->functions.count; f++) {
     const Function *function = kernel->functions.items[f];
     for (size_t i = 0; i < function->loops.count; i++)

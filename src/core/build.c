@@ -17,7 +17,8 @@ int cs_device_options(const cs_device *device, char options[CS_OPTIONS_SIZE]) {
       can->exact_divide ? " -DCS_EXACT_DIVIDE=1 -cl-fp32-correctly-rounded-divide-sqrt" : "");
   /* Oclgrind's optimiser makes integers of odd widths that it cannot then run. */
   if (can->checker)
-    length += snprintf(options + length, CS_OPTIONS_SIZE - length, " -cl-opt-disable");
+    length +=
+        snprintf(options + length, CS_OPTIONS_SIZE - length, " -cl-opt-disable -DCS_CHECKING=1");
   if (can->serial_blocks)
     length += snprintf(options + length, CS_OPTIONS_SIZE - length, " -DCS_SERIAL_BLOCKS=1");
   if (can->null_buffers)
