@@ -67,6 +67,7 @@
 #else
 #define CS_WAIT_UNLESS_CHECKING CS_WAIT
 #endif
+#define CS_REGROUP CS_ROUTED(CS_REGROUP)()
 #define CS_RESULT CS_ROUTED(CS_RESULT)()
 #define CS_EXIT CS_ROUTED(CS_EXIT)()
 #define CS_END CS_ROUTED(CS_END)()
@@ -75,6 +76,7 @@
 #define CS_RESUME_direct(search)
 #define CS_WAIT_direct(site, kind, mask, value, b, c)                                              \
   cs_result = CS_TOGETHER(kind, mask, value, b, c);
+#define CS_REGROUP_direct()
 #define CS_RESULT_direct() cs_result
 #define CS_EXIT_direct() return;
 #define CS_END_direct()
@@ -95,6 +97,7 @@
   cs_lane->value = operand;                                                                        \
   goto cs_meet;                                                                                    \
   cs_site##site :;
+#define CS_REGROUP_meeting()
 #define CS_RESULT_meeting() cs_lane->mask
 #define CS_EXIT_meeting()                                                                          \
   cs_lane->post = CS_DONE;                                                                         \
@@ -139,6 +142,7 @@
     cs_arrays = cs_all_arrays + cs_rank;
 #define CS_RESUME_serial CS_RESUME_meeting
 #define CS_WAIT_serial CS_WAIT_meeting
+#define CS_REGROUP_serial()
 #define CS_RESULT_serial CS_RESULT_meeting
 #define CS_EXIT_serial CS_EXIT_meeting
 #define CS_END_serial()                                                                            \

@@ -15,6 +15,7 @@
 #define CS_RESUME_subgroup CS_RESUME_direct
 #define CS_WAIT_subgroup(site, kind, mask, value, b, c)                                            \
   cs_result = cs_subgroup_##kind(cs_scratch, kind, mask, value, b, c);
+#define CS_REGROUP_subgroup() cs_sync_block();
 #define CS_RESULT_subgroup CS_RESULT_direct
 #define CS_EXIT_subgroup CS_EXIT_direct
 #define CS_END_subgroup CS_END_direct

@@ -43,6 +43,8 @@ static void emit_wait(Emitter *e, const Builtin *builtin) {
     statement(e, "cs_sync_block();");
     return;
   }
+  if (value_of(e->kernel, e->instruction)->regroups)
+    statement(e, "CS_REGROUP");
   statement(e, "CS_WAIT%s(%u, %s)", builtin->flags & BUILTIN_HIDES_RACE ? "_UNLESS_CHECKING" : "",
             ++e->waits, fill_pattern(e, builtin->pattern));
   if (shape_of_value(e, e->instruction).count) {

@@ -40,6 +40,7 @@ typedef struct {
 typedef struct {
   Spaces spaces;
   bool kept;       /* across a wait or a call */
+  bool regroups;   /* a warp operation before which sub-groups wait for the whole block */
   unsigned number; /* of its C variable, from 1 */
 } Value;
 

@@ -91,6 +91,22 @@ static bool suits_sub_groups(Kernel *kernel, const Divergence *in_block, const L
   return in_warp != NULL;
 }
 
+/* Many block reductions read their result after a barrier, with none before the next reduction
+ * overwrites it. A GPU's warps keep pace well enough, and sub-groups on a CPU do not. The first
+ * wait can follow the last, round a loop. */
+static void mark_regrouping(Kernel *kernel, const Divergence *in_block, const List *waits) {
+  const List *loops = &function_in(kernel, kernel->ir)->loops;
+  LLVMValueRef last = waits->items[waits->count - 1], previous = NULL;
+  for (size_t i = 0; i < loops->count; i++)
+    if (loop_contains(kernel, loops->items[i], waits->items[0]) &&
+        loop_contains(kernel, loops->items[i], last))
+      previous = last;
+  for (size_t i = 0; i < waits->count; previous = waits->items[i++])
+    value_of(kernel, waits->items[i])->regroups = previous && sync_kind(previous) == SYNC_BLOCK &&
+                                                  sync_kind(waits->items[i]) != SYNC_BLOCK &&
+                                                  !is_divergent(in_block, waits->items[i]);
+}
+
 void choose_route(Kernel *kernel) {
   List waits = {0};
   for (size_t i = 0; i < kernel->instructions.count; i++)
@@ -104,6 +120,8 @@ void choose_route(Kernel *kernel) {
   const Divergence *in_block = find_divergence(kernel, AMONG_BLOCK);
   bool simple = !has_side_entry(function_in(kernel, kernel->ir));
   kernel->whole_warps = simple && suits_sub_groups(kernel, in_block, &waits);
+  if (kernel->whole_warps)
+    mark_regrouping(kernel, in_block, &waits);
   simple = simple && !has_varying_loop(kernel, in_block);
   for (size_t i = 0; i < waits.count; i++) {
     LLVMValueRef wait = waits.items[i];
