@@ -199,8 +199,10 @@ static void expand_call(LLVMBuilderRef builder, LLVMValueRef call, size_t row) {
 /* When a truth value becomes a real whose bits are then widened, NVIDIA's assembler can leave the
  * first conversion out. So those bits are chosen as an integer. */
 static void choose_bits_of_truth(LLVMBuilderRef builder, LLVMValueRef cast) {
-  LLVMValueRef real = opcode_of(cast) == LLVMBitCast ? LLVMGetOperand(cast, 0) : NULL;
-  LLVMOpcode opcode = real ? opcode_of(real) : 0;
+  if (opcode_of(cast) != LLVMBitCast)
+    return;
+  LLVMValueRef real = LLVMGetOperand(cast, 0);
+  LLVMOpcode opcode = opcode_of(real);
   LLVMTypeRef type = LLVMTypeOf(cast);
   if ((opcode != LLVMUIToFP && opcode != LLVMSIToFP) || !integer_bits(type) ||
       integer_bits(LLVMTypeOf(LLVMGetOperand(real, 0))) != 1)
