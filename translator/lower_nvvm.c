@@ -55,8 +55,8 @@ static const struct {
     {"llvm.nvvm.atomic.load.dec.", as_wrapping, "-"},
     {"llvm.nvvm.ldg.global.", as_load, NULL},
     {"llvm.nvvm.texsurf.handle.internal.", as_load, NULL},
-    {"llvm.nvvm.read.ptx.sreg.laneid", without_arguments, "__cs_lane"},
-    {"llvm.nvvm.read.ptx.sreg.warpsize", as_warp_size, NULL},
+    {SPECIAL_REGISTER "laneid", without_arguments, "__cs_lane"},
+    {SPECIAL_REGISTER "warpsize", as_warp_size, NULL},
     {"llvm.debugtrap", without_arguments, "llvm.trap"},
 };
 

@@ -17,6 +17,13 @@ int cs_first_bad(const bool *bad, size_t count) {
 
 bool cs_is_short(cs_matrix a) { return a.view.column_step < a.rows || a.view.column_step < 1; }
 
+int cs_getrs_verdict(cublasOperation_t operation, cs_matrix a, cs_matrix b) {
+  return CS_FIRST_BAD(operation > CUBLAS_OP_C, a.rows < 0, b.columns < 0, false, cs_is_short(a),
+                      false, false, cs_is_short(b));
+}
+
+int cs_steps(cs_matrix a) { return a.rows < a.columns ? a.rows : a.columns; }
+
 static cublasStatus_t judge(cublasHandle_t handle, int *info, int verdict) {
   if (!handle)
     return CUBLAS_STATUS_NOT_INITIALIZED;
@@ -37,10 +44,7 @@ cublasStatus_t cs_getrf(cublasHandle_t handle, cs_matrix a, int *pivots, int *in
 
 cublasStatus_t cs_getrs(cublasHandle_t handle, cublasOperation_t operation, cs_matrix a,
                         const int *pivots, cs_matrix b, int *info, int count) {
-  const cublasStatus_t status =
-      judge(handle, info,
-            CS_FIRST_BAD(operation > CUBLAS_OP_C, a.rows < 0, b.columns < 0, false, cs_is_short(a),
-                         false, false, cs_is_short(b)));
+  const cublasStatus_t status = judge(handle, info, cs_getrs_verdict(operation, a, b));
   return status ? status
                 : cs_solve_lu((cs_task){.handle = handle,
                                         .a = cs_pointed(cs_op(a, operation)),
@@ -119,10 +123,9 @@ cublasStatus_t cs_geqrf(cublasHandle_t handle, cs_matrix a, const void *taus, in
   const cublasStatus_t status = judge(
       handle, info,
       CS_FIRST_BAD(a.rows < 0, a.columns < 0, false, cs_is_short(a), false, false, count < 0));
-  const int steps = a.rows < a.columns ? a.rows : a.columns;
   return status ? status
                 : cs_factor((cs_task){.handle = handle,
-                                      .b = cs_pointed(cs_vector(taus, a.view.type, steps, 1)),
+                                      .b = cs_pointed(cs_vector(taus, a.view.type, cs_steps(a), 1)),
                                       .c = cs_pointed(a),
                                       .batches = count},
                             "factor_qr");

@@ -13,6 +13,10 @@ int cs_first_bad(const bool *bad, size_t count);
   cs_first_bad((const bool[]){__VA_ARGS__}, sizeof((const bool[]){__VA_ARGS__}) / sizeof(bool))
 /* Whether a dense matrix's leading dimension is too small. */
 bool cs_is_short(cs_matrix a);
+/* That `info` for getrs, whose arguments are the same in cuBLAS and cuSOLVER. */
+int cs_getrs_verdict(cublasOperation_t operation, cs_matrix a, cs_matrix b);
+/* How many pivots or reflectors a factorisation has. */
+int cs_steps(cs_matrix a);
 
 cublasStatus_t cs_getrf(cublasHandle_t handle, cs_matrix a, int *pivots, int *infos, int count);
 cublasStatus_t cs_getrs(cublasHandle_t handle, cublasOperation_t operation, cs_matrix a,

@@ -131,21 +131,16 @@ static int shape_verdict(cs_matrix a) {
   return CS_FIRST_BAD(a.rows < 0, a.columns < 0, false, cs_is_short(a));
 }
 
-static int steps_of(cs_matrix a) { return a.rows < a.columns ? a.rows : a.columns; }
-
 static cusolverStatus_t getrf(cusolverDnHandle_t handle, cs_matrix a, int *pivots, int *info) {
   const cusolverStatus_t status = begin(handle, info, shape_verdict(a));
-  return status || steps_of(a) == 0
+  return status || cs_steps(a) == 0
              ? status
-             : translated(cs_blocked_lu(&handle->blas, a, cs_pivots(pivots, steps_of(a)), info));
+             : translated(cs_blocked_lu(&handle->blas, a, cs_pivots(pivots, cs_steps(a)), info));
 }
 
 static cusolverStatus_t getrs(cusolverDnHandle_t handle, cublasOperation_t operation, cs_matrix a,
                               const int *pivots, cs_matrix b, int *info) {
-  const cusolverStatus_t status =
-      begin(handle, info,
-            CS_FIRST_BAD(operation > CUBLAS_OP_C, a.rows < 0, b.columns < 0, false, cs_is_short(a),
-                         false, false, cs_is_short(b)));
+  const cusolverStatus_t status = begin(handle, info, cs_getrs_verdict(operation, a, b));
   if (status)
     return status;
   const cs_task task = {.handle = &handle->blas,
@@ -160,7 +155,7 @@ static cusolverStatus_t geqrf(cusolverDnHandle_t handle, cs_matrix a, void *taus
   const cusolverStatus_t status = begin(handle, info, shape_verdict(a));
   return status ? status
                 : translated(cs_blocked_qr(&handle->blas, a,
-                                           cs_vector(taus, a.view.type, steps_of(a), 1)));
+                                           cs_vector(taus, a.view.type, cs_steps(a), 1)));
 }
 
 /* C Q is the transpose of conj(Q)^H C^T. */
