@@ -28,6 +28,7 @@ $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
 	$(COMPILE) -c $< -o $@
 
+SUPPORT_OBJECTS := $(call objects,$(wildcard support/*.c))
 HELPER_SOURCES := $(sort $(wildcard kernels/*.cl))
 HELPER_OBJECT := $(BUILD)/obj/helpers.o
 

@@ -1,6 +1,6 @@
 # cudashim-cc, and the toolkit folder that it searches.
 LLVM_CLANG = $(shell $(LLVM_CONFIG) --bindir)/clang
-COMMON_OBJECTS := $(call objects,$(wildcard tools/common/*.c))
+COMMON_OBJECTS := $(call objects,$(wildcard tools/common/*.c)) $(SUPPORT_OBJECTS)
 TOOLKIT := $(BUILD)/lib/cudashim/toolkit
 CUDA_VERSION := $(shell awk '/define CUDART_VERSION/ { print int($$3 / 1000) "." $$3 % 1000 / 10 }' \
   include/cudashim/runtime/base.h)
@@ -11,7 +11,7 @@ runtime: $(TOOLKIT)/version.txt
 $(call objects,tools/common/layout.c): PART_CPPFLAGS = -DCUDASHIM_CLANG='"$(LLVM_CLANG)"'
 tidy/tools/common/layout.c: TIDY_FLAGS += -DCUDASHIM_CLANG='"clang"'
 
-$(BUILD)/bin/cudashim-cc: $(call objects,$(wildcard translator/driver/*.c)) $(COMMON_OBJECTS) \
+$(BUILD)/bin/cudashim-cc: $(call objects,$(wildcard tools/cc/*.c)) $(COMMON_OBJECTS) \
     | $(TOOLKIT)/version.txt
 	@mkdir -p $(@D)
 	$(CC) $(LDFLAGS) $^ -o $@

@@ -4,7 +4,7 @@
 CLANG_FORMAT ?= clang-format-19
 CLANG_TIDY ?= clang-tidy-19
 
-LINT_FOLDERS := $(wildcard bench include kernels samples src tests tools translator)
+LINT_FOLDERS := $(wildcard bench include kernels samples src support tests tools translator)
 LINT_FILES := $(foreach file,$(sort $(shell find $(LINT_FOLDERS) -type f \( -name '*.[ch]' \
   -o -name '*.cu' -o -name '*.cuh' -o -name '*.cl' -o -name '*.[ch]pp' \))), \
   $(if $(findstring $(or $(ONLY),/),$(file)),$(file)))
@@ -22,8 +22,8 @@ TIDY_FLAGS.cu = -std=c++17 -x cuda --cuda-host-only --cuda-gpu-arch=sm_70 -nocud
 TIDY_FLAGS.cu += -Wno-sign-compare
 TIDY_OPTIONS.cu = --checks=-bugprone-narrowing-conversions
 
-.PHONY: lint lint-format lint-scripts format $(TIDY_TARGETS)
-lint: lint-format lint-scripts $(TIDY_TARGETS)
+.PHONY: lint lint-format lint-scripts lint-layers format $(TIDY_TARGETS)
+lint: lint-format lint-scripts lint-layers $(TIDY_TARGETS)
 
 lint-format:
 	@$(CLANG_FORMAT) --dry-run --Werror $(LINT_FILES) </dev/null
@@ -33,6 +33,9 @@ format:
 
 lint-scripts:
 	@grep -rlIZ '^#!.*\bsh$$' .ci scripts $(LINT_FOLDERS) | xargs -0 shellcheck
+
+lint-layers: all
+	@scripts/check-layers $(BUILD)/obj
 
 # clang-tidy counts the warnings that it hid, so its output is shown only when it fails.
 $(TIDY_TARGETS): tidy/%:

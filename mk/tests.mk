@@ -79,6 +79,11 @@ define run_tests
 @scripts/test-summary $(call test_logs,$(1))
 endef
 
+# A part makes its checks that are too slow for `make test`, or that need more than scripts/setup
+# installs, prerequisites of `ci`.
+.PHONY: ci
+ci:
+
 .PHONY: test $(TEST_AREAS:%=test-%)
 test: all
 	$(call run_tests,$(TEST_AREAS))

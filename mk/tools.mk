@@ -7,14 +7,14 @@ all: $(BUILD)/bin/cudashim $(BUILD)/share/cudashim/doctor.cu \
 runtime: $(BUILD)/lib/pkgconfig/cudashim.pc $(BUILD)/lib/cmake/cudashim/cudashim-config.cmake \
   $(BUILD)/lib/cmake/cudashim/cudashim-config-version.cmake
 
-$(call objects,tools/doctor.c): PART_CPPFLAGS = -DCUDASHIM_LLVM_MAJOR='"$(LLVM_MAJOR)"'
-tidy/tools/doctor.c: TIDY_FLAGS += -DCUDASHIM_LLVM_MAJOR='"$(LLVM_MAJOR)"'
+$(call objects,tools/cudashim/doctor.c): PART_CPPFLAGS = -DCUDASHIM_LLVM_MAJOR='"$(LLVM_MAJOR)"'
+tidy/tools/cudashim/doctor.c: TIDY_FLAGS += -DCUDASHIM_LLVM_MAJOR='"$(LLVM_MAJOR)"'
 
-$(BUILD)/bin/cudashim: $(call objects,$(wildcard tools/*.c)) $(COMMON_OBJECTS)
+$(BUILD)/bin/cudashim: $(call objects,$(wildcard tools/cudashim/*.c)) $(COMMON_OBJECTS)
 	@mkdir -p $(@D)
 	$(CC) $(LDFLAGS) $^ -ldl -o $@
 
-$(BUILD)/share/cudashim/%: tools/%
+$(BUILD)/share/cudashim/%: tools/cudashim/%
 	@install -D -m 644 $< $@
 
 define fill_in_version

@@ -1,12 +1,15 @@
 /* cudashim-translate: from clang's device-side bitcode to a module. cudashim-cc runs it. */
-#include "module_writer.h"
+#include "passes/passes.h"
 #include "ptx/ptx.h"
+#include "translator/module/writer.h"
 
 #include <errno.h>
 #include <getopt.h>
 #include <llvm-c/Analysis.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+const char program_name[] = "cudashim-translate";
 
 static const char usage[] =
     "usage: cudashim-translate [OPTION...] [-o MODULE] BITCODE...\n"

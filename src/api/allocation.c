@@ -1,8 +1,9 @@
 /* Allocating and freeing device, pinned, registered and managed memory. */
 #include "api.h"
-#include "src/core/capture.h"
-#include "src/core/mirror.h"
-#include "src/core/pool.h"
+#include "src/core/graph/capture.h"
+#include "src/core/kernel/reach.h"
+#include "src/core/memory/mirror.h"
+#include "src/core/stream/pool.h"
 
 static cudaError_t allocate(void **pointer, size_t size, cs_memory_kind kind, unsigned flags) {
   if (!pointer)
@@ -19,7 +20,7 @@ static cudaError_t allocate(void **pointer, size_t size, cs_memory_kind kind, un
     return cudaErrorNotSupported;
   }
   cs_allocation *allocation;
-  error = cs_allocate_patiently(device, kind, size, &allocation);
+  error = cs_allocate_or_wait_for_frees(device, kind, size, &allocation);
   if (error)
     return error;
   allocation->flags = flags | (device->can.maps_host ? cudaHostAllocMapped : 0);

@@ -2,7 +2,7 @@
 #ifndef CUDASHIM_API_API_H
 #define CUDASHIM_API_API_H
 
-#include "src/core/operation.h"
+#include "src/core/graph/operation.h"
 
 /* Makes an error the calling thread's last, logs the call if asked to, and returns the error. */
 cudaError_t cs_record_error(const char *function, cudaError_t error);

@@ -1,6 +1,6 @@
 /* Copies to and from the first slice of an array. Each becomes a copy of plain memory. */
 #include "api.h"
-#include "src/core/array.h"
+#include "src/core/transfer/arrays.h"
 
 /* One end of a copy: a place in an array, until `locate` turns it into memory. */
 typedef struct {

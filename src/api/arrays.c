@@ -1,6 +1,7 @@
 /* Making, describing and freeing arrays and mipmapped arrays. */
+#include "src/core/transfer/arrays.h"
 #include "api.h"
-#include "src/core/array.h"
+#include "src/core/graph/capture.h"
 
 cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w,
                                             cudaChannelFormatKind kind) {
@@ -11,7 +12,8 @@ cudaError_t cudaMalloc3DArray(cudaArray_t *array, const cudaChannelFormatDesc *f
                               cudaExtent extent, unsigned int flags) {
   if (!array || !format)
     return CS_RESULT(cudaErrorInvalidValue);
-  return CS_RESULT(cs_array_create(format, extent, flags, array));
+  cudaError_t error = cs_capture_forbid_unsafe();
+  return CS_RESULT(error ? error : cs_array_create(format, extent, flags, array));
 }
 
 cudaError_t cudaMallocArray(cudaArray_t *array, const cudaChannelFormatDesc *format, size_t width,
@@ -20,7 +22,10 @@ cudaError_t cudaMallocArray(cudaArray_t *array, const cudaChannelFormatDesc *for
 }
 
 cudaError_t cudaFreeArray(cudaArray_t array) {
-  return CS_RESULT(array ? cs_array_destroy(array) : cudaSuccess);
+  if (!array)
+    return cudaSuccess;
+  cudaError_t error = cs_capture_forbid_unsafe();
+  return CS_RESULT(error ? error : cs_array_destroy(array));
 }
 
 cudaError_t cudaArrayGetInfo(cudaChannelFormatDesc *format, cudaExtent *extent, unsigned int *flags,
@@ -49,7 +54,8 @@ cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t *mipmap,
                                      unsigned int levels, unsigned int flags) {
   if (!mipmap || !format)
     return CS_RESULT(cudaErrorInvalidValue);
-  return CS_RESULT(cs_mipmap_create(format, extent, flags, levels, mipmap));
+  cudaError_t error = cs_capture_forbid_unsafe();
+  return CS_RESULT(error ? error : cs_mipmap_create(format, extent, flags, levels, mipmap));
 }
 
 cudaError_t cudaGetMipmappedArrayLevel(cudaArray_t *array, cudaMipmappedArray_const_t mipmap,
@@ -66,5 +72,8 @@ cudaError_t cudaGetMipmappedArrayLevel(cudaArray_t *array, cudaMipmappedArray_co
 }
 
 cudaError_t cudaFreeMipmappedArray(cudaMipmappedArray_t mipmap) {
-  return CS_RESULT(mipmap ? cs_mipmap_destroy(mipmap) : cudaSuccess);
+  if (!mipmap)
+    return cudaSuccess;
+  cudaError_t error = cs_capture_forbid_unsafe();
+  return CS_RESULT(error ? error : cs_mipmap_destroy(mipmap));
 }

@@ -1,7 +1,7 @@
 /* Capturing the work of streams as a graph. */
 #include "api.h"
-#include "src/core/capture.h"
-#include "src/core/graph.h"
+#include "src/core/graph/capture.h"
+#include "src/core/graph/graph.h"
 
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode) {
   cs_stream *found;

@@ -1,6 +1,6 @@
 /* Copies and fills of every shape, and those that name a symbol. */
 #include "api.h"
-#include "src/core/registry.h"
+#include "src/core/kernel/registry.h"
 
 cs_operation cs_linear_copy(void *dst, const void *src, size_t size, cudaMemcpyKind kind) {
   return (cs_operation){.type = cudaGraphNodeTypeMemcpy,

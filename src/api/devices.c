@@ -1,6 +1,7 @@
 /* Choosing, awaiting and resetting devices. */
 #include "api.h"
-#include "src/core/capture.h"
+#include "src/core/graph/capture.h"
+#include "src/core/lifecycle/lifecycle.h"
 
 cudaError_t cudaGetDeviceCount(int *count) {
   return CS_RESULT(count ? cs_device_count(count) : cudaErrorInvalidValue);

@@ -1,6 +1,6 @@
 /* Events. */
 #include "api.h"
-#include "src/core/capture.h"
+#include "src/core/graph/capture.h"
 
 cudaError_t cudaEventCreate(cudaEvent_t *event) {
   return cudaEventCreateWithFlags(event, cudaEventDefault);

@@ -1,6 +1,6 @@
 /* Instantiating, launching and updating graphs. */
 #include "api.h"
-#include "src/core/graph.h"
+#include "src/core/graph/graph.h"
 
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t *exec, cudaGraph_t graph,
                                  unsigned long long flags) {

@@ -1,6 +1,6 @@
 /* A graph in the language of Graphviz. */
 #include "api.h"
-#include "src/core/graph.h"
+#include "src/core/graph/graph.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 /* Making graphs, and examining and linking their nodes. */
 #include "api.h"
-#include "src/core/graph.h"
+#include "src/core/graph/graph.h"
 
 cudaError_t cudaGraphCreate(cudaGraph_t *graph, unsigned flags) {
   cudaError_t error = graph && !flags ? cs_graph_create(graph) : cudaErrorInvalidValue;

@@ -1,6 +1,6 @@
 /* What programs and tools ask about the library itself. */
 #include "api.h"
-#include "src/core/cache.h"
+#include "src/core/build/cache.h"
 
 static cudaError_t give_version(int *version, int value) {
   if (!version)

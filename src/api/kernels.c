@@ -1,7 +1,8 @@
 /* Launching kernels, their attributes, and occupancy. */
 #include "api.h"
-#include "src/core/arrays.h"
-#include "src/core/registry.h"
+#include "src/core/kernel/bindings.h"
+#include "src/core/kernel/registry.h"
+#include "src/core/transfer/arrays.h"
 
 /* OpenCL does not tell a kernel's registers. This many never limit occupancy. */
 enum { ASSUMED_REGISTERS = 32 };

@@ -1,6 +1,6 @@
 /* The operation that each type of node's parameters describe. */
 #include "nodes.h"
-#include "src/core/registry.h"
+#include "src/core/kernel/registry.h"
 
 cs_described cs_kernel_node(const cudaKernelNodeParams *parameters) {
   cs_described node = {.error = cudaErrorInvalidValue};

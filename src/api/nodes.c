@@ -1,7 +1,7 @@
 /* Adding nodes to graphs. */
 #include "nodes.h"
 
-#include "src/core/conditional.h"
+#include "src/core/graph/conditional.h"
 
 static bool can_add(const cudaGraphNode_t *result, const cs_graph *graph,
                     const cudaGraphNode_t *dependencies, size_t count) {

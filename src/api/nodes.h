@@ -4,7 +4,7 @@
 #define CUDASHIM_API_NODES_H
 
 #include "api.h"
-#include "src/core/graph.h"
+#include "src/core/graph/graph.h"
 
 /* An operation, or why there is none. */
 typedef struct {

@@ -1,7 +1,7 @@
 /* Stream-ordered allocation, and pools. */
 #include "api.h"
-#include "src/core/capture.h"
-#include "src/core/pool.h"
+#include "src/core/graph/capture.h"
+#include "src/core/stream/pool.h"
 
 static cudaError_t capture_allocation(cs_stream *stream, cs_device *device, size_t size,
                                       void **pointer) {

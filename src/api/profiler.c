@@ -1,6 +1,6 @@
 /* The profiler's switch, which here pauses the trace. */
 #include "api.h"
-#include "src/core/trace.h"
+#include "src/core/stream/trace.h"
 
 cudaError_t cudaProfilerStart(void) {
   cs_trace_pause(false);

@@ -1,8 +1,9 @@
 /* Porting by hand: OpenCL C programs, and the OpenCL objects behind CUDA's. */
 #include "api.h"
-#include "src/core/capture.h"
-#include "src/core/mirror.h"
-#include "src/core/program.h"
+#include "src/core/graph/capture.h"
+#include "src/core/kernel/program.h"
+#include "src/core/kernel/reach.h"
+#include "src/core/memory/mirror.h"
 
 #include <cudashim/opencl.h>
 #include <errno.h>

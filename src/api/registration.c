@@ -2,8 +2,8 @@
 #include "registration.h"
 
 #include "api.h"
-#include "src/core/bindings.h"
-#include "src/core/registry.h"
+#include "src/core/kernel/bindings.h"
+#include "src/core/kernel/registry.h"
 
 void **__cudaRegisterFatBinary(const cs_module_wrapper *wrapper) {
   return (void **)cs_register_module(wrapper, wrapper->module);

@@ -1,6 +1,6 @@
 /* Streams and host functions. */
 #include "api.h"
-#include "src/core/capture.h"
+#include "src/core/graph/capture.h"
 
 cudaError_t cudaStreamCreate(cudaStream_t *stream) {
   return cudaStreamCreateWithFlags(stream, cudaStreamDefault);

@@ -2,7 +2,7 @@
  * texel's, so the offset that a binding reports is always 0. */
 #include "api.h"
 #include "registration.h"
-#include "src/core/bindings.h"
+#include "src/core/kernel/bindings.h"
 
 /* The compiler calls these for each reference in a file, with more arguments that add nothing. */
 __CUDASHIM_API void __cudaRegisterTexture(void **module, const void *reference, const char *name) {

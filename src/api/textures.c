@@ -1,8 +1,8 @@
 /* Texture and surface objects. An object is the device pointer of its descriptors. */
 #include "api.h"
-#include "src/core/device.h"
-#include "src/core/handles.h"
-#include "src/core/sampler.h"
+#include "src/core/device/device.h"
+#include "src/core/memory/handles.h"
+#include "src/core/transfer/sampler.h"
 
 typedef struct {
   cudaResourceDesc resource;

@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+const char program_name[] = "manual";
+
 #define EACH_WORD(word, text, separators)                                                          \
   for (char *word##_rest = format("%s", text), *(word);                                            \
        ((word) = strtok_r(word##_rest, separators, &word##_rest));)

@@ -4,7 +4,7 @@ ptx/manual_CPPFLAGS = $(LLVM_CPPFLAGS)
 ptx/manual_LIBS = $(shell $(LLVM_CONFIG) --ldflags --libs) -lstdc++
 ptx/manual_ENV := MANUAL="$(abspath docs/ptx.md)"
 $(TESTS)/ptx/manual: \
-  $(call objects,$(wildcard translator/ptx/*.c) translator/memory.c translator/diagnostics.c)
+  $(call objects,$(wildcard translator/ptx/*.c) translator/ir/diagnostics.c) $(SUPPORT_OBJECTS)
 
 $(TESTS)/ptx/instructions: $(wildcard tests/ptx/cases/*.def)
 

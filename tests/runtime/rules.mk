@@ -34,7 +34,9 @@ $(RUNTIME_TESTS)/faults: $(BUILD)/obj/tests/runtime/parts/inject.o \
 	$(SANITIZER_CC) -pthread $(SANITIZE_address) $^ -lOpenCL -lm -o $@ \
 	  $$(nm $< | sed -n 's/.* T __wrap_/-Wl,--wrap=/p')
 
-$(RUNTIME_TESTS)/fuzz-%: tests/runtime/fuzz/%.c src/core/%.c src/module_format.h \
+$(RUNTIME_TESTS)/fuzz-loader: src/core/build/loader.c
+$(RUNTIME_TESTS)/fuzz-records: src/core/base/records.c
+$(RUNTIME_TESTS)/fuzz-%: tests/runtime/fuzz/%.c src/module_format.h \
     tests/runtime/parts/module.h
 	@mkdir -p $(@D)
 	$(FUZZER_CC) -O1 $(SANITIZER_FLAGS) $(SANITIZE_address) -fsanitize=fuzzer $(filter %.c,$^) -o $@
@@ -46,7 +48,7 @@ runtime/test_reliability_NEEDS := $(addprefix $(RUNTIME_TESTS)/,address/$(RUNTIM
   thread/$(RUNTIME_SONAME) faults fuzz-loader fuzz-records stress memory graphs hand_port \
   graph_conditions)
 
-$(RUNTIME_TESTS)/test_records: $(call objects,src/core/records.c)
+$(RUNTIME_TESTS)/test_records: $(call objects,src/core/base/records.c)
 
 $(RUNTIME_TESTS)/actor: tests/runtime/parts/actor.cu $(CUDA_TOOLS) | all
 	@mkdir -p $(@D)

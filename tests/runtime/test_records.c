@@ -1,5 +1,5 @@
 /* The formatting of device output, against the C library's for the same format. */
-#include "src/core/records.h"
+#include "src/core/base/records.h"
 #include "src/module_format.h"
 #include "tests/support/support.h"
 

@@ -16,7 +16,7 @@ const char *folder_of(const char *path) {
   const char *slash = strrchr(path, '/');
   if (!slash)
     return ".";
-  return slash == path ? "/" : text("%.*s", (int)(slash - path), path);
+  return slash == path ? "/" : format("%.*s", (int)(slash - path), path);
 }
 
 const char *extension(const char *path) {
@@ -25,7 +25,7 @@ const char *extension(const char *path) {
 }
 
 const char *without_extension(const char *path) {
-  return text("%.*s", (int)(strlen(path) - strlen(extension(path))), path);
+  return format("%.*s", (int)(strlen(path) - strlen(extension(path))), path);
 }
 
 bool exists(const char *path) {
@@ -47,7 +47,7 @@ bool same_file(const char *a, const char *b) {
 contents read_whole(const char *path, size_t limit) {
   FILE *file = fopen(path, "rbe");
   if (!file)
-    fail("cannot read %s: %s", path, strerror(errno));
+    fatal("cannot read %s: %s", path, strerror(errno));
   /* A pipe has no size to ask for. */
   contents whole = {0};
   for (size_t capacity = 4096; !feof(file); capacity *= 4) {
@@ -58,9 +58,9 @@ contents read_whole(const char *path, size_t limit) {
     whole.bytes = grown;
     whole.size += fread(grown + whole.size, 1, capacity - whole.size, file);
     if (ferror(file))
-      fail("cannot read %s: %s", path, strerror(errno));
+      fatal("cannot read %s: %s", path, strerror(errno));
     if (whole.size > limit)
-      fail("%s is larger than the limit of %zu MiB", path, limit >> 20);
+      fatal("%s is larger than the limit of %zu MiB", path, limit >> 20);
   }
   fclose(file);
   return whole;
@@ -69,7 +69,7 @@ contents read_whole(const char *path, size_t limit) {
 void write_whole(const char *path, const void *bytes, size_t size) {
   FILE *file = fopen(path, "wbe");
   if (!file || fwrite(bytes, 1, size, file) != size || fclose(file) != 0)
-    fail("cannot write %s: %s", path, strerror(errno));
+    fatal("cannot write %s: %s", path, strerror(errno));
 }
 
 contents read_text(const char *path, size_t limit) {
@@ -83,7 +83,7 @@ contents read_text(const char *path, size_t limit) {
   iconv_t converter = iconv_open("UTF-8", "UTF-16");
   if (converter == (iconv_t)-1 ||
       iconv(converter, &file.bytes, &file.size, &end, &room) == (size_t)-1)
-    fail("cannot read %s as UTF-16: %s", path, strerror(errno));
+    fatal("cannot read %s as UTF-16: %s", path, strerror(errno));
   iconv_close(converter);
   return (contents){result, (size_t)(end - result)};
 }

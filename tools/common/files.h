@@ -1,9 +1,9 @@
-/* Paths and whole files. As in text.h, results come from the pool and a failure ends the program.
+/* Paths and whole files. As in support/, results come from the pool and a failure ends the program.
  */
 #ifndef TOOLS_COMMON_FILES_H
 #define TOOLS_COMMON_FILES_H
 
-#include "text.h"
+#include "support/strings.h"
 
 const char *base_name(const char *path);
 const char *folder_of(const char *path);

@@ -13,14 +13,14 @@ const char *tree_path(const char *name) {
   if (!root) {
     char program[PATH_MAX];
     if (!realpath("/proc/self/exe", program))
-      fail("cannot find its own file: %s", strerror(errno));
+      fatal("cannot find its own file: %s", strerror(errno));
     root = folder_of(folder_of(program));
   }
-  return text("%s/%s", root, name);
+  return format("%s/%s", root, name);
 }
 
 const char *toolkit_path(const char *name) {
-  return tree_path(text("lib/cudashim/toolkit%s%s", *name ? "/" : "", name));
+  return tree_path(format("lib/cudashim/toolkit%s%s", *name ? "/" : "", name));
 }
 
 const char *clang_program(void) {
@@ -29,7 +29,7 @@ const char *clang_program(void) {
 }
 
 bool is_nvidia_include_folder(const char *folder) {
-  return exists(text("%s/cuda_runtime_api.h", folder)) &&
-         exists(text("%s/driver_types.h", folder)) &&
-         !exists(text("%s/cuda_runtime_shim.h", folder));
+  return exists(format("%s/cuda_runtime_api.h", folder)) &&
+         exists(format("%s/driver_types.h", folder)) &&
+         !exists(format("%s/cuda_runtime_shim.h", folder));
 }

@@ -27,8 +27,8 @@ static bool is_stand_in(const char *path) {
 }
 
 const char *missing_part_of_header(const char *header) {
-  if (is_stand_in(toolkit_path(text("include/%s", header))))
-    for (size_t i = 0; i < COUNT(parts); i++)
+  if (is_stand_in(toolkit_path(format("include/%s", header))))
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
       if (list_has(split(parts[i].headers, " "), header))
         return parts[i].name;
   return NULL;
@@ -36,9 +36,9 @@ const char *missing_part_of_header(const char *header) {
 
 const char *missing_part_of_library(const char *library) {
   const char *variant = strstr(library, "_static");
-  const char *name = variant ? text("%.*s", (int)(variant - library), library) : library;
-  if (is_stand_in(toolkit_path(text("lib64/lib%s.so", name))))
-    for (size_t i = 0; i < COUNT(parts); i++)
+  const char *name = variant ? format("%.*s", (int)(variant - library), library) : library;
+  if (is_stand_in(toolkit_path(format("lib64/lib%s.so", name))))
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
       if (list_has(split(parts[i].libraries, " "), name))
         return parts[i].name;
   return NULL;
@@ -47,7 +47,7 @@ const char *missing_part_of_library(const char *library) {
 const char *part_of_identifier(const char *identifier) {
   const char *best = NULL;
   size_t longest = 0;
-  for (size_t i = 0; i < COUNT(parts); i++) {
+  for (size_t i = 0; i < COUNT_OF(parts); i++) {
     const char *start = parts[i].functions;
     for (size_t length; (length = strcspn(start, " ")); start += length + (start[length] == ' '))
       if (length > longest && strncmp(identifier, start, length) == 0) {

@@ -73,7 +73,7 @@ static void arrange_clean_up(void) {
   atexit(clean_up);
   signal(SIGCHLD, SIG_DFL);
   static const int numbers[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGXFSZ};
-  for (size_t i = 0; i < COUNT(numbers); i++) {
+  for (size_t i = 0; i < COUNT_OF(numbers); i++) {
     struct sigaction old, handler = {.sa_handler = pass_signal_on};
     if (sigaction(numbers[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
       sigaction(numbers[i], &handler, NULL);
@@ -101,11 +101,11 @@ pid_t start_process(process what) {
     posix_spawn_file_actions_adddup2(&actions, what.input, what.input);
   fflush(NULL);
   pid_t child;
-  const char **argv = what.argv.items;
+  const char **argv = what.argv.strings;
   int error = posix_spawnp(&child, argv[0], &actions, NULL, (char *const *)argv, environ);
   posix_spawn_file_actions_destroy(&actions);
   if (error)
-    fail("cannot run %s: %s", argv[0], strerror(error));
+    fatal("cannot run %s: %s", argv[0], strerror(error));
   int slot = 0;
   while (slot < MAX_CHILDREN - 1 && children[slot])
     slot++;
@@ -120,7 +120,7 @@ int finish_process(pid_t child) {
   return status;
 }
 
-const char *process_output(list argv, int *status) {
+const char *process_output(List argv, int *status) {
   const char *path = scratch_path("output");
   *status = finish_process(start_process((process){.argv = argv, .out = path, .err = path}));
   return read_whole(path, (size_t)64 << 20).bytes;
@@ -132,9 +132,9 @@ const char *find_program(const char *name) {
   if (strchr(name, '/'))
     return is_program(name) ? name : NULL;
   const char *search = getenv("PATH");
-  list folders = split(search ? search : "/usr/bin:/bin", ":");
+  List folders = split(search ? search : "/usr/bin:/bin", ":");
   for (size_t i = 0; i < folders.count; i++) {
-    const char *path = text("%s/%s", folders.items[i], name);
+    const char *path = format("%s/%s", folders.strings[i], name);
     if (is_program(path))
       return path;
   }
@@ -147,12 +147,12 @@ const char *scratch_path(const char *name) {
     const char *parent = getenv("TMPDIR");
     if (!parent || !is_folder(parent))
       parent = "/tmp";
-    scratch = mkdtemp(text("%s%s/cudashim-XXXXXX", parent[0] == '/' ? "" : "./", parent));
+    scratch = mkdtemp(format("%s%s/cudashim-XXXXXX", parent[0] == '/' ? "" : "./", parent));
     if (!scratch)
-      fail("cannot make a folder in %s: %s", parent, strerror(errno));
+      fatal("cannot make a folder in %s: %s", parent, strerror(errno));
     setenv("TMPDIR", scratch, 1);
   }
-  return text("%s/%s", scratch, name);
+  return format("%s/%s", scratch, name);
 }
 
 void set_unfinished(const char *path) {
@@ -182,14 +182,14 @@ void deliver(const char *from, const char *to) {
     return;
   int source = open(from, O_RDONLY | O_CLOEXEC);
   if (source < 0 || fstat(source, &status) != 0)
-    fail("cannot read %s: %s", from, strerror(errno));
-  char *sibling = text("%s/.cudashim-XXXXXX", folder_of(to));
+    fatal("cannot read %s: %s", from, strerror(errno));
+  char *sibling = format("%s/.cudashim-XXXXXX", folder_of(to));
   int target = special ? open(to, O_WRONLY | O_APPEND | O_CLOEXEC) : mkstemp(sibling);
   if (target >= 0 && !special) {
     set_unfinished(sibling);
     fchmod(target, status.st_mode & 0777);
   }
   if (target < 0 || !copy_and_close(source, target) || (!special && rename(sibling, to) != 0))
-    fail("cannot write %s: %s", to, strerror(errno));
+    fatal("cannot write %s: %s", to, strerror(errno));
   set_unfinished(NULL);
 }

@@ -6,12 +6,12 @@
 #ifndef TOOLS_COMMON_PROCESS_H
 #define TOOLS_COMMON_PROCESS_H
 
-#include "text.h"
+#include "support/strings.h"
 
 #include <sys/types.h>
 
 typedef struct {
-  list argv;
+  List argv;
   const char *out, *err; /* files for its two streams; null leaves a stream as it is */
   int input;             /* a descriptor that it gets under the same number, or 0 */
 } process;
@@ -21,7 +21,7 @@ pid_t start_process(process what);
 int finish_process(pid_t child);
 void stop_process(pid_t child);
 /* Runs it to its end, and gives what it wrote to both streams. */
-const char *process_output(list argv, int *status);
+const char *process_output(List argv, int *status);
 
 /* Looks in PATH unless the name has a slash. Null if there is no such program. */
 const char *find_program(const char *name);

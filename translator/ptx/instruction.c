@@ -1,6 +1,6 @@
 /* Finds an instruction's row by its name and first type, and keeps track of which modifiers its
  * lowering has understood. */
-#include "translator/diagnostics.h"
+#include "translator/ir/diagnostics.h"
 #include "translator/ptx/lower.h"
 
 #include <string.h>

@@ -7,7 +7,7 @@
 #ifndef CUDASHIM_TRANSLATOR_PTX_LOWER_H
 #define CUDASHIM_TRANSLATOR_PTX_LOWER_H
 
-#include "translator/memory.h"
+#include "support/containers.h"
 #include "translator/ptx/parse.h"
 
 #include <llvm-c/Core.h>

@@ -5,7 +5,7 @@
  * on, which happen to be valid PTX names. */
 #include "translator/ptx/ptx.h"
 
-#include "translator/diagnostics.h"
+#include "translator/ir/diagnostics.h"
 #include "translator/ptx/lower.h"
 
 #include <ctype.h>

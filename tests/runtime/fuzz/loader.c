@@ -1,6 +1,6 @@
 /* Fuzzes the module loader. The input is laid over a good module and the checksum is mended, since
  * otherwise nothing would get past it. Whatever is accepted is then used in every way. */
-#include "src/core/loader.h"
+#include "src/core/build/loader.h"
 #include "../parts/module.h"
 
 #include <stdlib.h>

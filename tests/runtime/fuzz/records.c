@@ -1,5 +1,5 @@
 /* Fuzzes the formatting of device output: as it comes, and as the body of a record of each kind. */
-#include "src/core/records.h"
+#include "src/core/base/records.h"
 #include "src/module_format.h"
 
 #include <stdlib.h>

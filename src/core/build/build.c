@@ -1,0 +1,142 @@
+/* A program comes from the cache if it can, and else from source. */
+#include "build.h"
+
+#include "cache.h"
+#include "compiler_life.h"
+#include "src/core/base/random.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+int cs_device_options(const cs_device *device, char options[CS_OPTIONS_SIZE]) {
+  const cs_capabilities *can = &device->can;
+  /* Some drivers print warnings on the program's stderr. */
+  int length = snprintf(
+      options, CS_OPTIONS_SIZE, "-w%s%s%s", can->cpu ? " -DCS_CPU=1" : "",
+      can->addresses ? "" : " -DCS_HANDLES=1",
+      can->exact_divide ? " -DCS_EXACT_DIVIDE=1 -cl-fp32-correctly-rounded-divide-sqrt" : "");
+  /* Oclgrind's optimiser makes integers of odd widths that it cannot then run. */
+  if (can->checker)
+    length +=
+        snprintf(options + length, CS_OPTIONS_SIZE - length, " -cl-opt-disable -DCS_CHECKING=1");
+  if (can->serial_blocks)
+    length += snprintf(options + length, CS_OPTIONS_SIZE - length, " -DCS_SERIAL_BLOCKS=1");
+  if (can->null_buffers)
+    length += snprintf(options + length, CS_OPTIONS_SIZE - length, " -DCS_NULL_BUFFERS=1");
+  if (can->ptx)
+    length += snprintf(options + length, CS_OPTIONS_SIZE - length, " -DCS_PTX=1 -DCS_PTX_ARCH=%u",
+                       can->ptx_arch);
+  return length;
+}
+
+static cl_int build(cs_device *device, cl_program program, const char *options) {
+  /* Only where it is needed: meanwhile, the program's other threads draw from ours too. */
+  if (device->can.compiler_uses_rand)
+    cs_random_set_aside();
+  cl_int code = clBuildProgram(program, 1, &device->id, options, NULL, NULL);
+  if (device->can.compiler_uses_rand)
+    cs_random_restore();
+  return code;
+}
+
+static void print_log(cs_device *device, const char *title, cl_program program, cl_int code) {
+  size_t size = 0;
+  clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+  char *log = calloc(size + 1, 1);
+  if (log)
+    clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+  cs_say("the driver of %s could not build %s (OpenCL error %d):\n%s", device->name, title, code,
+         log ? log : "");
+  free(log);
+}
+
+static cudaError_t compile(cs_device *device, const char *title, const char *source,
+                           const char *options, bool tentative, cl_program *result) {
+  if (cs_compiler_gone()) {
+    cs_say("%s cannot be built: the process is ending, and has destroyed the driver's compiler",
+           title);
+    return cudaErrorCudartUnloading;
+  }
+  uint64_t start = cs_now();
+  cl_int code;
+  cl_program program = clCreateProgramWithSource(device->context, 1, &source, NULL, &code);
+  cudaError_t error = cs_cl(code, "clCreateProgramWithSource");
+  if (error)
+    return error;
+  code = build(device, program, options);
+
+  if (code == CL_SUCCESS) {
+    cs_log(CS_LOG_CALLS, "compiled %s from source in %.0f ms with %s", title,
+           (double)(cs_now() - start) / 1e6, options);
+    *result = program;
+    return cudaSuccess;
+  }
+  if (code != CL_OUT_OF_HOST_MEMORY && (!tentative || cs_logging(CS_LOG_CALLS)))
+    print_log(device, title, program, code);
+  clReleaseProgram(program);
+  return code == CL_OUT_OF_HOST_MEMORY ? cudaErrorMemoryAllocation : cudaErrorInvalidSource;
+}
+
+cudaError_t cs_build_from_source(cs_device *device, const char *title, const char *source,
+                                 const char *options, cl_program *program) {
+  cudaError_t error = compile(device, title, source, options, false, program);
+  cs_compiler_note_build(false);
+  return error;
+}
+
+static cl_program load(cs_device *device, const char *key, const char *options) {
+  size_t size;
+  unsigned char *binary = cs_cache_load(key, &size);
+  if (!binary)
+    return NULL;
+  cl_program program = clCreateProgramWithBinary(device->context, 1, &device->id, &size,
+                                                 (const unsigned char **)&binary, NULL, NULL);
+  free(binary);
+  if (program && build(device, program, options) != CL_SUCCESS) {
+    clReleaseProgram(program);
+    return NULL;
+  }
+  return program;
+}
+
+static void store(const char *key, cl_program program) {
+  size_t size = 0;
+  if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL) || !size)
+    return;
+  unsigned char *binary = malloc(size);
+  if (binary && !clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL))
+    cs_cache_store(key, binary, size);
+  free(binary);
+}
+
+static cudaError_t obtain(cs_device *device, const char *title, const char *source,
+                          const char *options, bool tentative, cl_program *program) {
+  char *key = cs_cache_key(device, "binary", options, source);
+  cudaError_t error = cudaSuccess;
+  /* A GPU's binary may be an intermediate form, which takes the compiler too. */
+  *program = cs_compiler_gone() && !device->can.cpu ? NULL : load(device, key, options);
+  if (*program) {
+    cs_log(CS_LOG_CALLS, "loaded %s from the cache", title);
+  } else {
+    error = compile(device, title, source, options, tentative, program);
+    if (!error && key)
+      store(key, *program);
+    cs_compiler_note_build(!error && key);
+  }
+  free(key);
+  return error;
+}
+
+cudaError_t cs_build(cs_device *device, const char *title, const char *source, const char *options,
+                     cl_program *program) {
+  return obtain(device, title, source, options, false, program);
+}
+
+cudaError_t cs_build_preferring(cs_device *device, const char *title, const char *source,
+                                const char *options, const char *extra, cl_program *program) {
+  char both[2 * CS_OPTIONS_SIZE];
+  snprintf(both, sizeof both, "%s %s", options, extra);
+  cudaError_t error = obtain(device, title, source, both, true, program);
+  return error == cudaErrorInvalidSource ? cs_build(device, title, source, options, program)
+                                         : error;
+}

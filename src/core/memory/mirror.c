@@ -1,0 +1,145 @@
+/* A third copy remembers each byte as it was last agreed, which tells the side that has changed it.
+ * Only changed bytes are written, so the host and several kernels can work on different parts of
+ * one range at the same time, as they can with real mapped memory. */
+#include "mirror.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <utlist.h>
+
+typedef struct mirror {
+  cs_device *device;
+  unsigned char *host, *twin;
+  size_t size;
+  cs_allocation *owned; /* holds the twin, unless a module does */
+  struct mirror *next;
+  unsigned char *agreed; /* follows this record */
+} mirror;
+
+atomic_int cs_adopted_ranges;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static mirror *mirrors;
+static atomic_int mirror_count;
+
+static mirror *find(const cs_device *device, const void *pointer) {
+  for (mirror *at = mirrors; at; at = at->next)
+    if (at->device == device && (uintptr_t)pointer - (uintptr_t)at->host < at->size)
+      return at;
+  return NULL;
+}
+
+static cudaError_t add(mirror model, const void *initial) {
+  mirror *added = malloc(sizeof *added + model.size);
+  if (!added) {
+    cs_memory_release(model.owned);
+    return cudaErrorMemoryAllocation;
+  }
+  *added = model;
+  added->agreed = (unsigned char *)(added + 1);
+  memcpy(added->agreed, initial, model.size);
+  pthread_mutex_lock(&lock);
+  bool first = !find(model.device, model.host);
+  if (first) {
+    LL_PREPEND(mirrors, added);
+    mirror_count++;
+  }
+  pthread_mutex_unlock(&lock);
+  if (!first) {
+    cs_memory_release(model.owned);
+    free(added);
+  }
+  return cudaSuccess;
+}
+
+cudaError_t cs_mirror_add_copy(cs_device *device, const cs_allocation *registered) {
+  size_t misalignment = registered->range.start % CS_ALIGNMENT;
+  mirror model = {.device = device, .host = cs_pointer(registered), .size = registered->size};
+  cudaError_t error =
+      cs_memory_allocate(device, CS_MEMORY_PINNED, misalignment + model.size, &model.owned);
+  if (error)
+    return error;
+  model.owned->internal = true;
+  model.twin = (unsigned char *)cs_pointer(model.owned) + misalignment;
+  memcpy(model.twin, model.host, model.size);
+  return add(model, model.twin);
+}
+
+cudaError_t cs_mirror_add(cs_device *device, void *host, void *twin, const void *initial,
+                          size_t size) {
+  return add((mirror){.device = device, .host = host, .twin = twin, .size = size}, initial);
+}
+
+void *cs_mirror_existing(cs_device *device, const void *pointer) {
+  if (!mirror_count)
+    return (void *)pointer;
+  pthread_mutex_lock(&lock);
+  const mirror *found = find(device, pointer);
+  if (!found && !cs_memory_find(pointer))
+    found = find(device, (const void *)((uintptr_t)pointer - 1)); /* an end pointer */
+  void *result =
+      found ? found->twin + ((const unsigned char *)pointer - found->host) : (void *)pointer;
+  pthread_mutex_unlock(&lock);
+  return result;
+}
+
+static void reconcile(mirror *pair) {
+  enum { PIECE = 256 };
+  for (size_t start = 0; start < pair->size; start += PIECE) {
+    size_t length = pair->size - start < PIECE ? pair->size - start : PIECE;
+    if (memcmp(pair->host + start, pair->agreed + start, length) == 0 &&
+        memcmp(pair->twin + start, pair->agreed + start, length) == 0)
+      continue;
+    for (size_t i = start; i < start + length; i++) {
+      unsigned char host = pair->host[i], twin = pair->twin[i];
+      if (host != pair->agreed[i])
+        pair->twin[i] = pair->agreed[i] = host;
+      else if (twin != pair->agreed[i])
+        pair->host[i] = pair->agreed[i] = twin;
+    }
+  }
+}
+
+bool cs_mirrors_exist(void) { return mirror_count > 0; }
+
+void cs_mirrors_reconcile(void) {
+  if (!mirror_count)
+    return;
+  pthread_mutex_lock(&lock);
+  bool several_devices = false;
+  for (mirror *at = mirrors; at; at = at->next) {
+    reconcile(at);
+    several_devices |= at->device != mirrors->device;
+  }
+  /* What came from one device goes on to the others. */
+  for (mirror *at = mirrors; at && several_devices; at = at->next)
+    reconcile(at);
+  pthread_mutex_unlock(&lock);
+}
+
+static void remove_matching(const cs_device *device, const void *host, const cs_allocation *twins) {
+  mirror *doomed = NULL;
+  pthread_mutex_lock(&lock);
+  for (mirror **link = &mirrors; *link;) {
+    mirror *at = *link;
+    if (at->device == device || at->host == host || (twins && cs_bytes_left(twins, at->twin))) {
+      *link = at->next;
+      LL_PREPEND(doomed, at);
+      mirror_count--;
+    } else {
+      link = &at->next;
+    }
+  }
+  pthread_mutex_unlock(&lock);
+  for (mirror *next; doomed; doomed = next) {
+    next = doomed->next;
+    cs_memory_release(doomed->owned);
+    free(doomed);
+  }
+}
+
+void cs_mirrors_remove(const void *host) { remove_matching(NULL, host, NULL); }
+
+void cs_mirrors_remove_within(const cs_allocation *twins) { remove_matching(NULL, NULL, twins); }
+
+void cs_mirrors_reset(cs_device *device) { remove_matching(device, NULL, NULL); }

@@ -1,0 +1,251 @@
+/* A .cu file is compiled twice. The device side gives bitcode, which the translator turns into a
+ * module; the host side embeds that module, or the bitcode itself for separate compilation.
+ *
+ * clang reads what it embeds only when it has parsed the whole file, so both sides start together
+ * and the host side reads from a pipe. Its messages wait in a file, and are shown only if the
+ * device side had no error: most would be the same. */
+#include "driver.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Without the SDK version, clang asks for the launch functions of CUDA 9.1 and older. */
+static const char language_flags[] =
+    "-x cuda --cuda-gpu-arch=sm_70 --cuda-feature=+ptx80 -nocudainc -nocudalib "
+    "--cuda-path=/nonexistent --no-offload-new-driver -Xclang -target-sdk-version=12.0 "
+    "-D__CUDACC__";
+
+/* What nvcc and gcc accept, and clang by default refuses or compiles to a trap. */
+static const char lenient_flags[] =
+    "-fgpu-defer-diag -fno-strict-return -fbracket-depth=512 -Qunused-arguments "
+    "-Xclang -fcuda-allow-variadic-functions -Wno-unknown-warning-option "
+    "-Wno-ignored-optimization-argument -Wno-unknown-cuda-version -Wno-unknown-pragmas "
+    "-Wno-pass-failed -Wno-c++11-narrowing -Wno-register -Wno-deprecated-register "
+    "-Wno-reserved-user-defined-literal -Wno-invalid-constexpr -Wno-enum-constexpr-conversion "
+    "-Wno-missing-template-arg-list-after-template-kw -Wno-address-of-temporary "
+    "-Wno-dynamic-exception-spec -Wno-invalid-source-encoding -Wno-vla-cxx-extension "
+    "-Wno-cuda-compat -Wno-deprecated-literal-operator";
+
+enum { MAX_REPAIR_ROUNDS = 16 };
+
+static const char *standard_of(const request *job) {
+  if (!job->standard)
+    return "gnu++17";
+  return ends_with(job->standard, "++03") || ends_with(job->standard, "++98") ? "gnu++11"
+                                                                              : job->standard;
+}
+
+static const char *architecture_of(const request *job) {
+  return job->architecture ? job->architecture : "700";
+}
+
+static List clang_command(const request *job, const char *source, bool device_side) {
+  const char *clang = clang_program();
+  if (!find_program(clang))
+    fatal("cannot run %s, which .cu files need. `cudashim doctor` says how to get it", clang);
+  List argv = {0};
+  ADD(&argv, clang, device_side ? "--cuda-device-only" : "--cuda-host-only");
+  list_extend(&argv, split(language_flags, " "));
+  ADD(&argv, "-include", "cudashim/prelude.h");
+  ADD(&argv, format("-std=%s", standard_of(job)),
+      format("-D__CUDA_ARCH_LIST__=%s", architecture_of(job)));
+  const struct {
+    bool wanted;
+    const char *flag;
+  } choices[] = {
+      {job->fast_math, "-D__CUDASHIM_FAST_MATH__"},
+      {job->approximate_sqrt, "-D__CUDASHIM_APPROX_SQRT__"},
+      {job->math & MATH_FLUSH, "-D__CUDASHIM_FTZ__"},
+      {job->extended_lambda, "-D__CUDACC_EXTENDED_LAMBDA__"},
+      {job->relaxed_constexpr, "-D__CUDACC_RELAXED_CONSTEXPR__"},
+      {job->device_debug, "-D__CUDACC_DEBUG__"},
+      {job->relocatable, "-D__CUDACC_RDC__"},
+      {job->relocatable, "-fgpu-rdc"},
+      {job->no_warnings || device_side, "-w"},
+      {isatty(STDERR_FILENO), "-fcolor-diagnostics"},
+  };
+  for (size_t i = 0; i < COUNT_OF(choices); i++)
+    if (choices[i].wanted)
+      list_add(&argv, choices[i].flag);
+  /* It keeps this file's static kernels and variables apart from another's. */
+  if (job->relocatable)
+    ADD(&argv, "-fuse-cuid=none", "-Xclang", format("-cuid=%016" PRIx64, unit_id(job, source)));
+  /* Host code was tested with gcc, which does less than clang with these two kinds of undefined
+   * behaviour. Home-made random generators overflow, and device-style code puns types. */
+  if (!device_side)
+    ADD(&argv, "-fwrapv", "-fno-strict-aliasing");
+  if (!device_side && job->optimisation)
+    list_add(&argv, format("-O%s", job->optimisation));
+  add_preprocessor_flags(job, &argv);
+  add_host_compiler_flags(job, &argv, device_side);
+  list_extend(&argv, split(lenient_flags, " "));
+  add_repaired_sources(&argv);
+  if (device_side && job->architecture)
+    ADD(&argv, "-U__CUDA_ARCH__", format("-D__CUDA_ARCH__=%s", job->architecture));
+  list_add(&argv, source);
+  return argv;
+}
+
+/* The translator does the optimising, and needs lines for its messages. */
+static List device_command(const request *job, const char *source, const char *bitcode) {
+  List argv = clang_command(job, source, true);
+  ADD(&argv, "-O2", "-Xclang", "-disable-llvm-passes", "-fno-strict-aliasing", "-Xclang",
+      "-debug-info-kind=line-tables-only");
+  if (job->math & MATH_NO_FMA)
+    list_add(&argv, "-ffp-contract=off");
+  ADD(&argv, "-emit-llvm", "-c", "-o", bitcode);
+  return argv;
+}
+
+List translator_command(const request *job, unsigned math, const char *module, const char *name) {
+  List argv = {0};
+  list_add(&argv, tree_path("libexec/cudashim-translate"));
+  /* With lines in every module, `cudashim check` needs no special build. */
+  if (job->last_phase != PHASE_OPENCL || job->line_info || job->device_debug)
+    list_add(&argv, "--lines");
+  if (math & MATH_FLUSH)
+    list_add(&argv, "--ftz");
+  if (math & MATH_APPROXIMATE_DIVIDE)
+    list_add(&argv, "--approx-divide");
+  if (math & MATH_NO_FMA)
+    list_add(&argv, "--fmad=false");
+  if (job->keep && job->last_phase != PHASE_OPENCL)
+    ADD(&argv, "--emit-cl", intermediate(job, name, ".cudashim.cl"));
+  list_extend(&argv, job->translator_flags);
+  ADD(&argv, "-o", module);
+  return argv;
+}
+
+static void suggest_package(const char *messages) {
+  static const char *const packages[][2] = {{"error: 'thrust/", "libthrust-dev"},
+                                            {"error: 'cub/", "libcub-dev"},
+                                            {"error: 'cuda/", "libcu++-dev"}};
+  for (size_t i = 0; i < COUNT_OF(packages); i++)
+    if (strstr(without_colours(messages), packages[i][0]))
+      report("note", "such headers come from Debian's %s", packages[i][1]);
+}
+
+/* False if clang failed, but the source has been repaired and deserves another try. */
+static bool finish_clang(pid_t child, const char *messages_path) {
+  static int rounds;
+  int status = child ? finish_process(child) : 0;
+  const char *messages = child ? read_whole(messages_path, MAX_MODULE_BYTES).bytes : "";
+  if (status == 1 && ++rounds <= MAX_REPAIR_ROUNDS && repair_sources(messages))
+    return false;
+  rounds = 0;
+  fputs(messages, stderr);
+  suggest_package(messages);
+  require_success(clang_program(), status);
+  return true;
+}
+
+static bool make_bitcode(const request *job, const char *source, const char *bitcode) {
+  process device = {.argv = device_command(job, source, bitcode),
+                    .err = scratch_path("device-messages")};
+  return finish_clang(announce(job, device.argv) ? start_process(device) : 0, device.err);
+}
+
+static contents embedded_form(const request *job, const char *source, const char *path) {
+  if (!job->relocatable) {
+    const char *module = intermediate(job, source, ".cudashim.module");
+    List argv = translator_command(job, job->math, module, source);
+    list_add(&argv, path);
+    run_stage(job, argv);
+    path = module;
+  }
+  if (job->dry_run)
+    return (contents){0};
+  contents made = read_whole(path, MAX_MODULE_BYTES);
+  if (!job->relocatable)
+    return made;
+  return pack_unit(&(unit){
+      .id = unit_id(job, source), .bitcode = made.bytes, .size = made.size, .math = job->math});
+}
+
+/* A host side that has failed or needs no module does not read, which is no error of ours. */
+static void send_and_close(int descriptor, contents module) {
+  struct sigaction old, ignored = {.sa_handler = SIG_IGN};
+  sigaction(SIGPIPE, &ignored, &old);
+  ssize_t put = 0;
+  for (size_t done = 0; done < module.size && put >= 0; done += (size_t)put)
+    put = write(descriptor, module.bytes + done, module.size - done);
+  close(descriptor);
+  sigaction(SIGPIPE, &old, NULL);
+}
+
+static bool try_object(const request *job, const char *source, const char *bitcode,
+                       const char *object, const char *target) {
+  int ends[2];
+  if (pipe2(ends, O_CLOEXEC) != 0)
+    fatal("cannot make a pipe: %s", strerror(errno));
+  process host = {.argv = clang_command(job, source, false),
+                  .err = scratch_path("host-messages"),
+                  .input = ends[0]};
+  add_dependency_flags(job, &host.argv, target);
+  if (job->last_phase == PHASE_HOST_SOURCE)
+    ADD(&host.argv, "-S", "-g0", "-fno-integrated-as");
+  ADD(&host.argv, "-Xclang", "-fcuda-include-gpubinary", "-Xclang", format("/dev/fd/%d", ends[0]),
+      "-c", "-o", object);
+  pid_t child = announce(job, host.argv) ? start_process(host) : 0;
+  close(ends[0]);
+  if (!make_bitcode(job, source, bitcode)) {
+    stop_process(child);
+    close(ends[1]);
+    return false;
+  }
+  send_and_close(ends[1], embedded_form(job, source, bitcode));
+  return finish_clang(child, host.err);
+}
+
+static void compile_object(const request *job, const char *source, const char *object,
+                           const char *target) {
+  const char *bitcode = intermediate(job, source, ".cudashim.bc");
+  while (!try_object(job, source, bitcode, object, target))
+    continue;
+  if (job->relocatable)
+    name_unit_symbols(job, object, unit_id(job, source));
+}
+
+/* clang never has the host side as plain C++, so the file holds its assembly. */
+static void emit_host_source(const request *job, const char *source, const char *output,
+                             const char *target) {
+  if (job->relocatable)
+    fatal("--cuda is not supported with -rdc=true");
+  const char *assembly = intermediate(job, source, ".cudashim.s");
+  compile_object(job, source, assembly, target);
+  if (job->dry_run)
+    return;
+  const char *code = format("__asm__(R\"cudashim(.pushsection .text\n%s.popsection)cudashim\");\n",
+                            read_whole(assembly, MAX_MODULE_BYTES).bytes);
+  write_whole(output, code, strlen(code));
+}
+
+static void emit_opencl(const request *job, const char *source, const char *output) {
+  const char *bitcode = intermediate(job, source, ".cudashim.bc");
+  while (!make_bitcode(job, source, bitcode))
+    continue;
+  List argv = translator_command(job, job->math, scratch_path("module"), source);
+  ADD(&argv, "--emit-cl", output, bitcode);
+  run_stage(job, argv);
+}
+
+void compile_cuda(const request *job, const char *source, const char *output, const char *target) {
+  forget_repairs();
+  if (job->last_phase >= PHASE_OBJECT) {
+    compile_object(job, source, output, target);
+  } else if (job->last_phase == PHASE_HOST_SOURCE) {
+    emit_host_source(job, source, output, target);
+  } else if (job->last_phase == PHASE_OPENCL) {
+    emit_opencl(job, source, output);
+  } else {
+    List argv = clang_command(job, source, true);
+    add_dependency_flags(job, &argv, target);
+    ADD(&argv, "-E", "-o", output);
+    run_stage(job, argv);
+  }
+}

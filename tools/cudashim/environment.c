@@ -1,0 +1,70 @@
+/* `cudashim exec` and `cudashim env`: every variable by which a build finds a CUDA toolkit is
+ * pointed at ours. One list serves both commands. */
+#include "tool.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Asking twice changes nothing more. */
+static const char *first_in(const char *variable, const char *folder) {
+  if (strchr(folder, ':'))
+    fatal("%s cannot go into %s, because of the colon in its name", folder, variable);
+  const char *old = getenv(variable);
+  if (!old || !*old || equal(old, folder))
+    return folder;
+  return starts_with(old, format("%s:", folder)) ? old : format("%s:%s", folder, old);
+}
+
+/* Names and values, in turn. */
+static List settings(void) {
+  static const char *const roots[] = {"CUDA_HOME",         "CUDA_PATH",         "CUDA_ROOT",
+                                      "CUDA_DIR",          "CUDA_INSTALL_PATH", "CUDA_BIN_PATH",
+                                      "CUDA_TOOLKIT_ROOT", "CUDAToolkit_ROOT"};
+  List all = {0};
+  for (size_t i = 0; i < COUNT_OF(roots); i++)
+    ADD(&all, roots[i], toolkit_path(""));
+  ADD(&all, "CUDACXX", toolkit_path("bin/nvcc"));
+  ADD(&all, "PATH", first_in("PATH", toolkit_path("bin")));
+  ADD(&all, "CMAKE_PREFIX_PATH", first_in("CMAKE_PREFIX_PATH", toolkit_path("")));
+  /* The host compiler may be run directly, and NVIDIA's files may be on its default paths. */
+  ADD(&all, "C_INCLUDE_PATH", first_in("C_INCLUDE_PATH", toolkit_path("default-include")));
+  ADD(&all, "CPLUS_INCLUDE_PATH", first_in("CPLUS_INCLUDE_PATH", toolkit_path("default-include")));
+  ADD(&all, "LIBRARY_PATH", first_in("LIBRARY_PATH", toolkit_path("lib")));
+  ADD(&all, "LD_RUN_PATH", first_in("LD_RUN_PATH", tree_path("lib")));
+  ADD(&all, "LD_LIBRARY_PATH", first_in("LD_LIBRARY_PATH", tree_path("lib")));
+  const char *search = getenv("CPATH");
+  List folders = split(search, ":"), kept = {0};
+  for (size_t i = 0; i < folders.count; i++)
+    if (!is_nvidia_include_folder(folders.strings[i]))
+      list_add(&kept, folders.strings[i]);
+  if (kept.count < folders.count) {
+    /* CPATH is searched before all those, so NVIDIA's folders leave it. */
+    ADD(&all, "CPATH", join(kept, ":"));
+  }
+  /* CMake keeps this for later builds, which need not run under cudashim. */
+  const char *toolchain = getenv("CMAKE_TOOLCHAIN_FILE");
+  if (!toolchain || !*toolchain || ends_with(toolchain, "/cudashim/toolchain.cmake"))
+    ADD(&all, "CMAKE_TOOLCHAIN_FILE", tree_path("lib/cmake/cudashim/toolchain.cmake"));
+  return all;
+}
+
+int env_command(List words) {
+  (void)words;
+  List all = settings();
+  for (size_t i = 0; i < all.count; i += 2)
+    printf("export %s=%s\n", all.strings[i], quoted(all.strings[i + 1]));
+  return 0;
+}
+
+int exec_command(List words) {
+  List all = settings();
+  for (size_t i = 0; i < all.count; i += 2)
+    setenv(all.strings[i], all.strings[i + 1], 1);
+  execvp(words.strings[0], (char *const *)words.strings);
+  int error = errno;
+  report("error", "cannot run %s: %s", words.strings[0], strerror(error));
+  return error == ENOENT ? 127 : 126;
+}

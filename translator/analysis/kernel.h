@@ -1,0 +1,96 @@
+/* One kernel on its way to OpenCL C: the functions that it reaches, and what the analyses find. */
+#ifndef CUDASHIM_TRANSLATOR_KERNEL_H
+#define CUDASHIM_TRANSLATOR_KERNEL_H
+
+#include "src/module_format.h"
+#include "translator/ir/builtins.h"
+#include "translator/ir/call_graph.h"
+#include "translator/ir/variables.h"
+
+/* A set of the places that a pointer can point to. */
+typedef unsigned Spaces;
+enum {
+  SPACE_GLOBAL = 1 << 0,
+  SPACE_SHARED = 1 << 1,
+  SPACE_PRIVATE = 1 << 2,
+  SPACE_NULL = 1 << 3, /* apart from global, so that it adds no case to an access */
+};
+
+typedef struct Block {
+  Node node;
+  LLVMBasicBlockRef ir;
+  size_t position; /* in its function's order */
+  unsigned label;  /* unique in the kernel */
+} Block;
+
+/* The blocks at these positions. The first is the header. */
+typedef struct {
+  size_t first, last;
+} Loop;
+
+typedef struct {
+  LLVMValueRef ir;
+  unsigned number;
+  const List *cycle; /* as in CallNode */
+  List blocks;       /* every loop is contiguous, and all other edges lead forward */
+  List loops;
+  List callers; /* call instructions */
+} Function;
+
+typedef struct {
+  Spaces spaces;
+  bool kept;       /* across a wait or a call */
+  bool regroups;   /* a warp operation before which sub-groups wait for the whole block */
+  unsigned number; /* of its C variable, from 1 */
+} Value;
+
+typedef enum {
+  ROUTE_SIMPLE,   /* no waits, or block barriers in a shape that every driver gets right */
+  ROUTE_TOGETHER, /* the whole block reaches each wait together */
+  ROUTE_APART,    /* it may not: the resumable route */
+} Route;
+
+typedef struct {
+  LLVMValueRef ir;
+  LLVMTargetDataRef layout;
+  const Variables *variables;
+  List functions; /* the kernel, then its subroutines */
+  List instructions;
+  Map function_map, block_map, value_map;
+  unsigned builtin_flags; /* of all its calls */
+
+  cs_module_argument *parameters; /* how each one travels */
+  uint32_t spilled_bytes;
+  bool indirect; /* CS_KERNEL_INDIRECT */
+  Route route;
+  bool whole_warps; /* sub-groups can serve as its warps */
+} Kernel;
+
+/* Is it written inside the frame of resume.cl? */
+static inline bool is_framed(const Kernel *kernel) { return kernel->route != ROUTE_SIMPLE; }
+
+/* The steps, in order. */
+Kernel *collect_kernel(LLVMValueRef ir, const CallGraph *calls, const Variables *variables);
+void plan_parameters(Kernel *kernel);
+void infer_spaces(Kernel *kernel);
+void add_waiting_points(Kernel *kernel);
+void choose_route(Kernel *kernel);
+void find_kept_values(Kernel *kernel);
+
+Value *value_of(Kernel *kernel, LLVMValueRef value);
+Block *block_of(const Kernel *kernel, LLVMBasicBlockRef block);
+Function *function_in(const Kernel *kernel, LLVMValueRef function);
+/* Lists the reachable instructions again, after a step has added some. */
+void list_instructions(Kernel *kernel);
+Spaces spaces_of(Kernel *kernel, LLVMValueRef value);
+bool loop_contains(const Kernel *kernel, const Loop *loop, LLVMValueRef value);
+
+/* The shared accesses before which the lanes of a warp must be in step, although no call says so.
+ */
+List find_unordered_accesses(Kernel *kernel);
+
+/* For a function's calls of its own cycle: from each call to the List of values that it must save,
+ * because they are used after it. */
+Map live_across_calls(const Kernel *kernel, const Function *function);
+
+#endif

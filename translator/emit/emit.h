@@ -1,0 +1,143 @@
+/* The emitter: from an analysed kernel to OpenCL C.
+ *
+ * A value is a row of scalar parts, so structs and vectors never meet OpenCL's own types and their
+ * layouts. Each part is one C variable, blocks are labels, and addresses are byte arithmetic. */
+#ifndef CUDASHIM_TRANSLATOR_EMIT_H
+#define CUDASHIM_TRANSLATOR_EMIT_H
+
+#include "translator/analysis/kernel.h"
+
+typedef struct {
+  bool lines; /* write #line directives */
+  bool no_fusing, flush_denormals, approximate_divide;
+} EmitOptions;
+
+typedef struct {
+  LLVMValueRef ir;
+  const char *entry;
+  Text text;
+  List topics;             /* of the helper files that the text calls */
+  Text arguments;          /* cs_module_argument */
+  cs_module_kernel record; /* but for its spans */
+} EmittedKernel;
+
+EmittedKernel *emit_kernel(Kernel *kernel, const EmitOptions *options);
+
+/* The rest is shared among the emit_*.c files. */
+
+/* An integer is held zero-extended in a bool, a uint, a ulong or a ulong2, low half first. A
+ * pointer is a `uchar *` of its space if that is known, and else a tagged ulong (pointer.cl). */
+typedef enum { PART_INTEGER, PART_FLOAT, PART_POINTER } PartKind;
+
+typedef struct {
+  PartKind kind;
+  unsigned bits;
+  uint64_t position; /* in bits from the start of the value */
+} Part;
+
+typedef struct {
+  Part *parts;
+  unsigned count;
+} Shape;
+
+typedef struct {
+  Kernel *kernel;
+  const EmitOptions *options;
+  EmittedKernel *out;
+  Text declarations, body;
+  Text own, arrays;         /* the declarations of what each thread keeps across a wait */
+  const Function *function; /* being written */
+  LLVMValueRef instruction; /* likewise */
+  Map shapes, saved;
+  const char *file;
+  unsigned line;
+  unsigned variables, waits;
+  uint64_t frame_used;
+  bool uses_dynamic_shared, uses_variables, uses_constants, uses_scratch, tags_private;
+} Emitter;
+
+/* emit_values.c */
+void statement(Emitter *e, const char *pattern, ...) PRINTF_LIKE(2);
+void need(Emitter *e, const char *topic);
+void refuse(Emitter *e, const char *what);
+Shape shape_of(Emitter *e, LLVMTypeRef type);
+Shape shape_of_value(Emitter *e, LLVMValueRef value);
+const char *c_type(Part part, Spaces spaces);
+/* The C variable of a part of an instruction or parameter. Declares it at the first call. */
+const char *variable(Emitter *e, LLVMValueRef value, unsigned part);
+/* The twin through which a phi or a subroutine's parameter gets its next value. */
+const char *incoming(Emitter *e, LLVMValueRef value, unsigned part);
+void declare_own(Emitter *e, const char *type, const char *name);
+/* How to name a variable that is declared in `own`, and one in `arrays`. */
+const char *own(const Emitter *e, const char *name);
+const char *own_array(const Emitter *e, const char *name);
+/* An expression that needs no brackets. */
+const char *operand(Emitter *e, LLVMValueRef value, unsigned part);
+/* The same, with a pointer in the form that `spaces` calls for. */
+const char *operand_in(Emitter *e, LLVMValueRef value, unsigned part, Spaces spaces);
+const char *convert_pointer(Emitter *e, const char *pointer, Spaces from, Spaces to);
+/* Sets a part of the current instruction. */
+void assign(Emitter *e, unsigned part, const char *expression);
+bool is_tagged(Spaces spaces);
+const char *space_name(Spaces spaces);
+#define SPACE_ANY (SPACE_GLOBAL | SPACE_SHARED | SPACE_PRIVATE)
+
+/* emit_bits.c: a value as plain bits. */
+typedef struct {
+  const char *expression; /* a uint or a ulong */
+  unsigned bits;
+  uint64_t position;
+} Piece;
+void add_piece(List *pieces, const char *expression, unsigned bits, uint64_t position);
+const char *to_bits(Emitter *e, const char *expression, Part part, Spaces spaces);
+const char *from_bits(Emitter *e, const char *bits, Part part, Spaces spaces);
+List pieces_of(Emitter *e, LLVMValueRef value);
+const char *extract_bits(const List *pieces, uint64_t position, unsigned bits);
+void assign_from_pieces(Emitter *e, const List *pieces);
+/* Clears what lies above `bits` in an expression of that width's C type. */
+const char *masked(Emitter *e, const char *expression, unsigned bits);
+/* Sign-extends to an int, a long or a ulong2. */
+const char *as_signed(Emitter *e, const char *expression, unsigned bits);
+
+/* emit_arithmetic.c, emit_casts.c: each gives one part of an instruction or constant expression. */
+const char *binary_expression(Emitter *e, LLVMValueRef value, unsigned part);
+const char *compare_expression(Emitter *e, LLVMValueRef value, unsigned part);
+const char *cast_expression(Emitter *e, LLVMValueRef value, unsigned part);
+const char *address_expression(Emitter *e, LLVMValueRef gep);
+
+/* emit_memory.c. An access through a tagged pointer has a case for each space:
+ *   for (Access a = access_through(e, pointer, bytes); next_case(e, &a);) ... */
+typedef struct {
+  const char *space, *address; /* of this case */
+  const char *pointer, *bytes;
+  Spaces all, left;
+} Access;
+Access access_through(Emitter *e, LLVMValueRef pointer, const char *bytes);
+bool next_case(Emitter *e, Access *access);
+void emit_load(Emitter *e);
+void emit_store(Emitter *e);
+void emit_copy(Emitter *e, bool may_overlap);
+void emit_fill(Emitter *e);
+void load_through(Emitter *e, Access access, LLVMTypeRef type, unsigned alignment,
+                  bool is_volatile);
+
+/* emit_atomics.c */
+void emit_atomic(Emitter *e);
+void emit_fence(Emitter *e);
+/* The fence that an atomic access needs before or after it, if any. */
+void emit_ordering(Emitter *e, LLVMAtomicOrdering ordering, bool after);
+
+/* emit_calls.c */
+void emit_call(Emitter *e);
+
+/* emit_control.c */
+void emit_function(Emitter *e, const Function *function);
+void emit_terminator(Emitter *e);
+void emit_subroutine_call(Emitter *e);
+void emit_alloca(Emitter *e);
+void emit_exit(Emitter *e);
+
+/* emit_instruction.c */
+void emit_instruction(Emitter *e, LLVMValueRef instruction);
+
+#endif

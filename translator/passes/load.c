@@ -1,0 +1,63 @@
+/* Reads the device-side bitcode of one or more files and links it into one module. */
+#include "passes.h"
+
+#include <llvm-c/IRReader.h>
+#include <llvm-c/Linker.h>
+
+static void stop_on_error(LLVMDiagnosticInfoRef diagnostic, void *unused) {
+  (void)unused;
+  if (LLVMGetDiagInfoSeverity(diagnostic) == LLVMDSError)
+    fatal("%s", LLVMGetDiagInfoDescription(diagnostic));
+}
+
+/* Under -rdc, clang 19 renames a static variable once host code uses it, and leaves the kernels
+ * that came earlier with a declaration of the old name. */
+static void rejoin_static_variables(LLVMModuleRef module) {
+  FOR_GLOBALS (renamed, module) {
+    const char *name = name_of(renamed), *suffix = strstr(name, "__static__");
+    LLVMValueRef old =
+        suffix ? LLVMGetNamedGlobal(module, format("%.*s", (int)(suffix - name), name)) : NULL;
+    if (old && LLVMIsDeclaration(old))
+      LLVMReplaceAllUsesWith(old, renamed);
+  }
+}
+
+/* This list names what only the host uses, which the link need not define. */
+static void forget_host_references(LLVMModuleRef module) {
+  LLVMValueRef list = LLVMGetNamedGlobal(module, "__clang_gpu_used_external");
+  if (list)
+    LLVMSetInitializer(list, LLVMConstNull(LLVMGlobalGetValueType(list)));
+}
+
+/* clang makes a call of a constructor that only calls its base's go through an alias. */
+static void resolve_aliases(LLVMModuleRef module) {
+  for (LLVMValueRef alias = LLVMGetFirstGlobalAlias(module); alias;
+       alias = LLVMGetNextGlobalAlias(alias))
+    LLVMReplaceAllUsesWith(alias, LLVMAliasGetAliasee(alias));
+}
+
+static LLVMModuleRef load(LLVMContextRef context, const char *path) {
+  LLVMMemoryBufferRef bytes;
+  LLVMModuleRef module;
+  char *problem;
+  if (LLVMCreateMemoryBufferWithContentsOfFile(path, &bytes, &problem))
+    fatal("cannot read %s: %s", path, problem);
+  if (LLVMParseIRInContext(context, bytes, &module, &problem))
+    fatal("%s is not LLVM IR that this version reads: %s", path, problem);
+  if (!starts_with(LLVMGetTarget(module), "nvptx64"))
+    fatal("%s is not CUDA device code", path);
+  rejoin_static_variables(module);
+  forget_host_references(module);
+  return module;
+}
+
+LLVMModuleRef load_and_link(const List *paths) {
+  LLVMContextRef context = LLVMContextCreate();
+  LLVMContextSetDiagnosticHandler(context, stop_on_error, NULL);
+  LLVMModuleRef module = load(context, paths->items[0]);
+  for (size_t i = 1; i < paths->count; i++)
+    if (LLVMLinkModules2(module, load(context, paths->items[i])))
+      fatal("cannot link %s", (const char *)paths->items[i]);
+  resolve_aliases(module);
+  return module;
+}

@@ -1,0 +1,19 @@
+/* The passes over a whole module, in the order that main.c runs them. */
+#ifndef CUDASHIM_TRANSLATOR_PASSES_H
+#define CUDASHIM_TRANSLATOR_PASSES_H
+
+#include "translator/ir/call_graph.h"
+
+LLVMModuleRef load_and_link(const List *paths);
+void prepare(LLVMModuleRef module);
+void lower_nvvm(LLVMModuleRef module);
+void inline_calls(LLVMModuleRef module);
+void resolve_indirect_calls(LLVMModuleRef module);
+void optimise(LLVMModuleRef module);
+void legalise(LLVMModuleRef module);
+void copy_by_value_parameters(LLVMModuleRef module);
+
+/* Runs a pipeline of LLVM's own passes, written as for `opt`. */
+void run_llvm_passes(LLVMModuleRef module, const char *pipeline);
+
+#endif

@@ -1,0 +1,111 @@
+/* Needs clang's unoptimised output. Leaves kernels marked the same way under every LLVM version,
+ * all other functions internal, and no attribute that would let the optimiser break a barrier. */
+#include "passes.h"
+#include "translator/ir/builtins.h"
+
+#include <llvm-c/Comdat.h>
+
+/* LLVM 19 lists kernels and their launch bounds as (function, key, value) metadata. Later versions
+ * use the calling convention and attributes, so that is what this turns them into. */
+static void adopt_annotation(LLVMValueRef subject, const char *key, LLVMValueRef value) {
+  /* A texture or surface reference is a variable that the host writes, even if it is static. */
+  if (LLVMIsAGlobalVariable(subject) && (!strcmp(key, "texture") || !strcmp(key, "surface")))
+    LLVMSetExternallyInitialized(subject, true);
+  if (!LLVMIsAFunction(subject))
+    return;
+  const char *attribute = !strcmp(key, "maxntidx")   ? ATTRIBUTE_MAX_THREADS
+                          : !strcmp(key, "minctasm") ? ATTRIBUTE_MIN_BLOCKS
+                                                     : NULL;
+  if (attribute)
+    LLVMAddTargetDependentFunctionAttr(subject, attribute,
+                                       format("%llu", LLVMConstIntGetZExtValue(value)));
+  else if (!strcmp(key, "kernel"))
+    LLVMSetFunctionCallConv(subject, LLVMPTXKernelCallConv);
+}
+
+static void adopt_annotations(LLVMModuleRef module) {
+  unsigned count = LLVMGetNamedMetadataNumOperands(module, "nvvm.annotations");
+  LLVMValueRef *nodes = NEW(LLVMValueRef, count);
+  LLVMGetNamedMetadataOperands(module, "nvvm.annotations", nodes);
+  for (unsigned i = 0; i < count; i++) {
+    unsigned size = LLVMGetMDNodeNumOperands(nodes[i]);
+    LLVMValueRef *fields = NEW(LLVMValueRef, size);
+    LLVMGetMDNodeOperands(nodes[i], fields);
+    for (unsigned at = 1; at + 1 < size && fields[0]; at += 2) {
+      unsigned length;
+      const char *key = LLVMGetMDString(fields[at], &length);
+      adopt_annotation(fields[0], format("%.*s", (int)length, key), fields[at + 1]);
+    }
+  }
+}
+
+static bool may_synchronise(LLVMValueRef function, const Map *synchronising) {
+  FOR_INSTRUCTIONS (instruction, function) {
+    if (is_fence(instruction))
+      return true;
+    if (!LLVMIsACallInst(instruction))
+      continue;
+    LLVMValueRef callee = callee_of(instruction);
+    if (!callee || map_get(synchronising, callee) || sync_kind(instruction) != SYNC_NONE)
+      return true;
+  }
+  return false;
+}
+
+/* To LLVM, noalias says that no call changes the memory. But a barrier is a call, and brings in
+ * what other threads wrote through the same __restrict__ pointer. */
+static void weaken_restrict(LLVMModuleRef module) {
+  CallGraph graph = call_graph(module);
+  Map synchronising = {0};
+  for (size_t i = 0; i < graph.bottom_up.count; i++) {
+    const CallNode *node = graph.bottom_up.items[i];
+    LLVMValueRef function = node->function;
+    if (!node->cycle && !may_synchronise(function, &synchronising))
+      continue;
+    map_put(&synchronising, function, function);
+    for (unsigned index = 1; index <= LLVMCountParams(function); index++)
+      if (find_attribute(function, index, "noalias") && !find_attribute(function, index, "sret")) {
+        remove_attribute(function, index, "noalias");
+        add_attribute(function, index, ATTRIBUTE_RESTRICT);
+      }
+  }
+}
+
+/* CUDA code passes unset values, as when one lane sets what a shuffle then hands to all. Told that
+ * this cannot happen, LLVM would make every lane take the branch that sets it. */
+static void allow_unset_values(LLVMValueRef function) {
+  for (unsigned index = 0; index <= LLVMCountParams(function); index++)
+    remove_attribute(function, index, "noundef");
+  FOR_INSTRUCTIONS (call, function)
+    for (unsigned index = 0; LLVMIsACallInst(call) && index <= LLVMGetNumArgOperands(call); index++)
+      remove_attribute(call, index, "noundef");
+}
+
+void prepare(LLVMModuleRef module) {
+  adopt_annotations(module);
+  FOR_FUNCTIONS (function, module) {
+    allow_unset_values(function);
+    remove_attribute(function, WHOLE_FUNCTION, "optnone");
+    remove_attribute(function, WHOLE_FUNCTION, "noinline");
+    /* clang marks every function convergent, which would pin each math call in its place. */
+    if (helper_topic(name_of(function)))
+      remove_attribute(function, WHOLE_FUNCTION, "convergent");
+    if (LLVMIsDeclaration(function))
+      continue;
+    LLVMSetComdat(function, NULL);
+    LLVMSetLinkage(function, is_kernel(function) ? LLVMExternalLinkage : LLVMInternalLinkage);
+  }
+  /* The host can name only __device__ and __constant__ variables. Tables of virtual functions and
+   * the like are free to go once nothing uses them. */
+  FOR_GLOBALS (variable, module)
+    if (!LLVMIsDeclaration(variable) && !starts_with(name_of(variable), "llvm.")) {
+      LLVMSetComdat(variable, NULL);
+      bool host_sees = LLVMIsExternallyInitialized(variable);
+      LLVMSetLinkage(variable, host_sees ? LLVMExternalLinkage : LLVMInternalLinkage);
+    }
+  run_llvm_passes(module, "globaldce");
+  lower_nvvm(module);
+  weaken_restrict(module);
+  run_llvm_passes(module, "function(lower-expect,sroa,early-cse,simplifycfg,tailcallelim),"
+                          "globalopt,globaldce");
+}
