@@ -16,7 +16,7 @@
 #endif
 
 /* For a block that reaches every wait together, and for one that may not. */
-#if CS_PTX
+#if CS_NATIVE_WARPS
 #define CS_ROUTE_TOGETHER _direct
 #define CS_ROUTE_APART _direct
 #elif CS_SERIAL_BLOCKS

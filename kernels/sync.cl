@@ -5,6 +5,10 @@
 #define CUDASHIM_SYNC_CL
 #include <cudashim/index.cl>
 
+#ifndef CS_NATIVE_WARPS
+#define CS_NATIVE_WARPS 0
+#endif
+
 /* resume.cl tells the classes by this order. */
 enum {
   CS_DONE,
@@ -37,7 +41,7 @@ CS_SYNC_FUNCTION uint cs_sync_source(uint kind, uint lane, uint b, uint c) {
   return source <= bound ? source : lane;
 }
 
-#if CS_PTX
+#if CS_NATIVE_WARPS
 
 /* One macro for each kind, so that no instruction is ever under a condition. */
 #define CS_TOGETHER(kind, mask, value, b, c) cs_native_##kind(mask, value, b, c)

@@ -9,7 +9,7 @@
 #define CUDASHIM_WARP_CL
 #include <cudashim/sync.cl>
 
-#if !CS_PTX
+#if !CS_NATIVE_WARPS
 
 /* A post is a kind, this flag once the thread may go on, a shuffle's source lane, and a site. */
 #define CS_GO 16U

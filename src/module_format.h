@@ -6,14 +6,15 @@
  * released version is never changed: raise CS_MODULE_VERSION and keep loading the old one. The
  * block may sit at any alignment, so read it with memcpy.
  *
- * A kernel is built with -cl-std=CL1.2 and these macros, each optional:
+ * src/core/build/format_1.h has what differed in format 1.
  *
- *   CS_PTX=1           the driver takes inline PTX: barriers and warps use the native route
+ * A kernel is built for one of the routes in routes.def, with -cl-std=CL1.2, that route's macro set
+ * to 1, and these, each optional:
+ *
+ *   CS_PTX=1           the driver takes inline PTX
  *   CS_PTX_ARCH=n      with it, ten times the compute capability
  *   CS_CPU=1           the device is a CPU
  *   CS_CHECKING=1      the device reports data races
- *   CS_SERIAL_BLOCKS=1 see CS_KERNEL_SERIAL
- *   CS_SUB_GROUPS=1    the driver has cl_intel_subgroups, and can be asked for a size of 32
  *   CS_EXACT_DIVIDE=1  the build has -cl-fp32-correctly-rounded-divide-sqrt
  *   CS_HANDLES=1       device pointers are handles, not addresses
  *   CS_NULL_BUFFERS=1  the buffer of every CS_ARG_POINTER is null, and its offset is the address
@@ -22,16 +23,18 @@
  *   CS_FEW_REGISTERS=1 the build limits registers, so that `min_blocks` blocks fit
  *   CS_STACK_BYTES=n   cudaLimitStackSize, for a kernel with CS_KERNEL_STACK
  *
- * It is launched in three dimensions with no offset: the block is the work-group. */
+ * It is launched in three dimensions with no offset, and a block is a work-group. */
 #ifndef CUDASHIM_MODULE_FORMAT_H
 #define CUDASHIM_MODULE_FORMAT_H
+
+#include "routes.h"
 
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
 #define CS_MODULE_MAGIC "CUDASHIM"
-enum { CS_MODULE_VERSION = 1 };
+enum { CS_MODULE_VERSION = 2 };
 
 /* `count` items at `offset` bytes from the module's start. A string's count leaves out the NUL
  * that follows it. */
@@ -44,7 +47,7 @@ typedef struct {
   uint32_t version;
   uint32_t size;           /* of the whole module */
   uint64_t checksum;       /* cs_module_checksum of every byte after this field */
-  cs_span texts;           /* cs_span: strings of OpenCL C */
+  cs_span pieces;          /* cs_span: strings of OpenCL C, which kernels share */
   cs_span kernels;         /* cs_module_kernel, sorted by name as strcmp does */
   cs_span variables;       /* cs_module_variable, sorted likewise */
   cs_span relocations;     /* uint64_t: offsets of 8-byte words, at any alignment, in the variables'
@@ -53,6 +56,7 @@ typedef struct {
   uint64_t variable_bytes; /* the allocation's size. It is 256-byte aligned. */
 } cs_module_header;
 
+/* Bits 3, 6 and 8 are format 1's. */
 enum {
   CS_KERNEL_FP64 = 1 << 0,      /* needs cl_khr_fp64 */
   CS_KERNEL_ATOMICS64 = 1 << 1, /* needs cl_khr_int64_base_atomics, or CS_PTX */
@@ -60,24 +64,33 @@ enum {
    * CS_HANDLES, it takes the handle itself as the offset of every CS_ARG_POINTER and
    * CS_ARG_VARIABLES, with a null buffer, and finds the memory through CS_ARG_BUFFERS. */
   CS_KERNEL_INDIRECT = 1 << 2,
-  CS_KERNEL_RESUMABLE = 1 << 3,       /* takes the resumable route without CS_PTX */
   CS_KERNEL_STACK = 1 << 4,           /* is recursive */
   CS_KERNEL_FLUSH_DENORMALS = 1 << 5, /* build with -cl-denorms-are-zero */
-  /* With CS_SERIAL_BLOCKS, one work-item runs a whole block: the work-groups have size 1, and the
-   * build never has CS_BLOCK_X. */
-  CS_KERNEL_SERIAL = 1 << 6,
-  CS_KERNEL_SYSTEM_ATOMICS = 1 << 7, /* has atomics that must exclude the host's */
-  CS_KERNEL_SUB_GROUPS = 1 << 8,     /* can use CS_SUB_GROUPS */
+  CS_KERNEL_SYSTEM_ATOMICS = 1 << 7,  /* has atomics that must exclude the host's */
 };
 
+/* A whole OpenCL program for a kernel. */
 typedef struct {
-  cs_span name;      /* string: the name that the host object registers */
-  cs_span display;   /* string: the name for messages */
-  cs_span entry;     /* string: the OpenCL kernel's name */
-  cs_span texts;     /* uint32_t: indices of the texts that, joined, are its whole program */
-  cs_span arguments; /* cs_module_argument, in the order of the OpenCL kernel's arguments */
+  cs_route_set routes; /* that it serves */
+  uint32_t reserved;
+  cs_span pieces; /* uint32_t: indices of the module's pieces, to be joined */
+} cs_module_text;
+
+/* Where a parameter lies when all are packed into one buffer, as CUDA packs them. */
+typedef struct {
+  uint32_t offset, size, alignment;
+} cs_module_parameter;
+
+typedef struct {
+  cs_span name;       /* string: the symbol, by which it is registered and looked up */
+  cs_span display;    /* string: the name for messages */
+  cs_span entry;      /* string: the OpenCL kernel's name, in every text */
+  cs_span remark;     /* string: why a route is closed to it, for the log */
+  cs_span texts;      /* cs_module_text: at least one for each of its routes */
+  cs_span arguments;  /* cs_module_argument, in the order of the OpenCL kernel's arguments */
+  cs_span parameters; /* cs_module_parameter, of the CUDA kernel; exactly one argument names each */
   uint32_t flags;
-  uint32_t parameters;    /* how many the CUDA kernel has; exactly one argument names each */
+  cs_route_set routes;    /* that it may take */
   uint32_t shared_bytes;  /* static __shared__ memory */
   uint32_t private_bytes; /* arrays on each thread's stack */
   uint32_t max_threads;   /* from __launch_bounds__, or 0 */
@@ -104,17 +117,11 @@ typedef enum {
   CS_ARG_KINDS
 } cs_argument_kind;
 
-/* Which builds have an argument. */
-typedef enum {
-  CS_WHEN_ALWAYS,
-  CS_WHEN_NO_PTX,
-  CS_WHEN_HANDLES,
-  CS_WHEN_SERIAL,
-  CS_WHEN_KINDS
-} cs_argument_when;
+enum { CS_ALL_ROUTES = (1 << 15) - 1, CS_ABSENT_WITH_ADDRESSES = 1 << 15 };
 
 typedef struct {
-  uint16_t kind, when;
+  uint16_t kind;
+  uint16_t absent;    /* the routes whose builds lack it, and perhaps CS_ABSENT_WITH_ADDRESSES */
   uint32_t parameter; /* for CS_ARG_VALUE, CS_ARG_POINTER and CS_ARG_SPILLED */
   uint32_t size, offset;
 } cs_module_argument;

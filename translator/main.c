@@ -19,7 +19,7 @@ static const char usage[] =
     "  --ftz              flush subnormal floats to zero\n"
     "  --approx-divide    with --ftz, use the device's fast float division\n"
     "  --routes           print each kernel's route and needs\n"
-    "  --dump-after PASS  print the IR after a pass, or after 'all'\n";
+    "  --dump-after PASS  print the IR after a pass or a kernel's step, or after 'all'\n";
 
 typedef struct {
   EmitOptions emit;
@@ -41,19 +41,32 @@ static const struct {
     {"by-value", copy_by_value_parameters},
 };
 
+static const struct {
+  const char *name;
+  void (*run)(Kernel *kernel);
+} steps[] = {
+    {"parameters", plan_parameters}, {"spaces", infer_spaces},   {"waiting", add_waiting_points},
+    {"routes", find_routes},         {"kept", find_kept_values},
+};
+
+static bool dumps_after(const Options *options, const char *name) {
+  bool asked = equal(options->dump_after, name) || equal(options->dump_after, "all");
+  if (asked)
+    fprintf(stderr, "; after %s\n", name);
+  return asked;
+}
+
 static void stop_on_errors(void) {
   if (errors_reported())
     exit(1);
 }
 
-static void run_passes(LLVMModuleRef module, const char *dump_after) {
+static void run_passes(LLVMModuleRef module, const Options *options) {
   for (size_t i = 0; i < COUNT_OF(passes); i++) {
     passes[i].run(module);
     stop_on_errors();
-    if (!strcmp(dump_after, passes[i].name) || !strcmp(dump_after, "all")) {
-      fprintf(stderr, "; after %s\n", passes[i].name);
+    if (dumps_after(options, passes[i].name))
       LLVMDumpModule(module);
-    }
     char *problem;
     if (LLVMVerifyModule(module, LLVMReturnStatusAction, &problem))
       fatal("internal fault: the pass '%s' left invalid IR: %s", passes[i].name, problem);
@@ -62,19 +75,19 @@ static void run_passes(LLVMModuleRef module, const char *dump_after) {
 }
 
 static List translate_kernels(LLVMModuleRef module, const Variables *variables,
-                              const EmitOptions *options) {
+                              const Options *options) {
   CallGraph calls = call_graph(module);
   List kernels = {0};
   FOR_FUNCTIONS (function, module) {
     if (!is_kernel(function) || LLVMIsDeclaration(function))
       continue;
     Kernel *kernel = collect_kernel(function, &calls, variables);
-    plan_parameters(kernel);
-    infer_spaces(kernel);
-    add_waiting_points(kernel);
-    choose_route(kernel);
-    find_kept_values(kernel);
-    list_add(&kernels, emit_kernel(kernel, options));
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+      steps[i].run(kernel);
+      if (dumps_after(options, steps[i].name))
+        dump_kernel(kernel);
+    }
+    list_add(&kernels, emit_kernel(kernel, &options->emit));
   }
   stop_on_errors();
   return kernels;
@@ -84,13 +97,10 @@ static void print_routes(const List *kernels) {
   for (size_t i = 0; i < kernels->count; i++) {
     const EmittedKernel *kernel = kernels->items[i];
     uint32_t flags = kernel->record.flags;
-    printf("%s: %s%s%s%s%s%s\n", display_name(kernel->ir),
-           flags & CS_KERNEL_RESUMABLE ? "resumable"
-           : flags & CS_KERNEL_SERIAL  ? "plain or serial"
-                                       : "plain",
-           flags & CS_KERNEL_SUB_GROUPS ? " or sub-groups" : "",
-           flags & CS_KERNEL_INDIRECT ? " indirect" : "", flags & CS_KERNEL_STACK ? " stack" : "",
-           flags & CS_KERNEL_FP64 ? " fp64" : "", flags & CS_KERNEL_ATOMICS64 ? " atomics64" : "");
+    printf("%s: %s%s%s%s%s%s\n", display_name(kernel->ir), route_names(kernel->record.routes),
+           flags & CS_KERNEL_INDIRECT ? "; indirect" : "", flags & CS_KERNEL_STACK ? "; stack" : "",
+           flags & CS_KERNEL_FP64 ? "; fp64" : "", flags & CS_KERNEL_ATOMICS64 ? "; atomics64" : "",
+           kernel->remark ? format("\n  %s", kernel->remark) : "");
   }
 }
 
@@ -106,6 +116,9 @@ static void write_file(const char *path, Text contents) {
 static bool names_a_pass(const char *name) {
   for (size_t i = 0; i < COUNT_OF(passes); i++)
     if (!strcmp(name, passes[i].name))
+      return true;
+  for (size_t i = 0; i < COUNT_OF(steps); i++)
+    if (!strcmp(name, steps[i].name))
       return true;
   return !strcmp(name, "all");
 }
@@ -158,13 +171,13 @@ static Options parse_options(int argc, char **argv) {
 int main(int argc, char **argv) {
   Options options = parse_options(argc, argv);
   LLVMModuleRef module = load_and_link(&options.inputs);
-  run_passes(module, options.dump_after);
+  run_passes(module, &options);
   Variables variables = lay_out_variables(module);
-  List kernels = translate_kernels(module, &variables, &options.emit);
+  List kernels = translate_kernels(module, &variables, &options);
   if (options.print_routes)
     print_routes(&kernels);
   if (options.program_path)
-    write_file(options.program_path, write_program(&kernels));
+    write_file(options.program_path, write_program(&kernels, CS_ALL_ROUTES));
   if (options.module_path)
     write_file(options.module_path, write_module(&kernels, &variables));
   free_pool();

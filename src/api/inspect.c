@@ -35,9 +35,10 @@ cudaError_t cudashimDeviceDescribe(int device, unsigned index, const char **name
       {"driver", found->driver},
       {"type", found->type},
       {"pointers", can->addresses ? "addresses" : "handles"},
-      {"warps", can->ptx          ? "native"
-                : can->sub_groups ? "sub-groups or portable"
-                                  : "portable"},
+      {"warps", can->routes & CS_ROUTE_NATIVE       ? "native"
+                : can->routes & CS_ROUTE_SUB_GROUPS ? "sub-groups or portable"
+                                                    : "portable"},
+      {"routes, best first", found->route_names},
       {"double precision", yes_no(can->fp64)},
       {"64-bit atomics", yes_no(can->atomics64)},
       {"managed and mapped memory", yes_no(can->maps_host)},

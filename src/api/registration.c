@@ -9,20 +9,20 @@ void **__cudaRegisterFatBinary(const cs_module_wrapper *wrapper) {
   return (void **)cs_register_module(wrapper, wrapper->module);
 }
 
-void __cudaRegisterFatBinaryEnd(void **module) { cs_register_end((cs_module *)module); }
+void __cudaRegisterFatBinaryEnd(void **module) { cs_register_end((cs_registration *)module); }
 
 void __cudaUnregisterFatBinary(void **module) {
   cs_references_unregister(module);
-  cs_unregister_module((cs_module *)module);
+  cs_unregister_module((cs_registration *)module);
 }
 
 int __cudaRegisterFunction(void **module, const void *stub, const char *name) {
-  cs_register_name((cs_module *)module, stub, name, true);
+  cs_register_name((cs_registration *)module, stub, name, true);
   return 0;
 }
 
 void __cudaRegisterVar(void **module, const void *shadow, const char *name) {
-  cs_register_name((cs_module *)module, shadow, name, false);
+  cs_register_name((cs_registration *)module, shadow, name, false);
 }
 
 /* A launch's arguments are evaluated between its push and its pop, and may launch kernels too. They

@@ -44,12 +44,6 @@ typedef struct {
   unsigned number; /* of its C variable, from 1 */
 } Value;
 
-typedef enum {
-  ROUTE_SIMPLE,   /* no waits, or block barriers in a shape that every driver gets right */
-  ROUTE_TOGETHER, /* the whole block reaches each wait together */
-  ROUTE_APART,    /* it may not: the resumable route */
-} Route;
-
 typedef struct {
   LLVMValueRef ir;
   LLVMTargetDataRef layout;
@@ -60,22 +54,26 @@ typedef struct {
   unsigned builtin_flags; /* of all its calls */
 
   cs_module_argument *parameters; /* how each one travels */
+  cs_module_parameter *layouts;   /* and where it lies among the others */
   uint32_t spilled_bytes;
-  bool indirect; /* CS_KERNEL_INDIRECT */
-  Route route;
-  bool whole_warps; /* sub-groups can serve as its warps */
+  bool indirect;       /* CS_KERNEL_INDIRECT */
+  cs_route_set routes; /* that it may take */
 } Kernel;
 
 /* Is it written inside the frame of resume.cl? */
-static inline bool is_framed(const Kernel *kernel) { return kernel->route != ROUTE_SIMPLE; }
+static inline bool is_framed(const Kernel *kernel) { return kernel->routes & CS_ROUTE_SERIAL; }
 
 /* The steps, in order. */
 Kernel *collect_kernel(LLVMValueRef ir, const CallGraph *calls, const Variables *variables);
 void plan_parameters(Kernel *kernel);
 void infer_spaces(Kernel *kernel);
 void add_waiting_points(Kernel *kernel);
-void choose_route(Kernel *kernel);
+void find_routes(Kernel *kernel);
 void find_kept_values(Kernel *kernel);
+
+/* Prints its instructions on stderr, with what the steps have found so far. */
+void dump_kernel(Kernel *kernel);
+const char *route_names(cs_route_set routes);
 
 Value *value_of(Kernel *kernel, LLVMValueRef value);
 Block *block_of(const Kernel *kernel, LLVMBasicBlockRef block);

@@ -8,7 +8,8 @@ enum { DIRECT_BYTES = 368, PAIR_BYTES = 16, LARGEST_DIRECT_ALIGNMENT = 16 };
 void plan_parameters(Kernel *kernel) {
   unsigned count = LLVMCountParams(kernel->ir);
   kernel->parameters = NEW(cs_module_argument, count);
-  size_t direct = 0;
+  kernel->layouts = NEW(cs_module_parameter, count);
+  size_t direct = 0, packed = 0;
   for (unsigned i = 0; i < count; i++) {
     LLVMTypeRef copied = by_value_type(kernel->ir, i);
     LLVMTypeRef type = copied ? copied : LLVMTypeOf(LLVMGetParam(kernel->ir, i));
@@ -19,6 +20,10 @@ void plan_parameters(Kernel *kernel) {
     cs_module_argument *argument = &kernel->parameters[i];
     argument->parameter = i;
     argument->size = (uint32_t)size;
+    packed = align_up(packed, alignment);
+    kernel->layouts[i] =
+        (cs_module_parameter){(uint32_t)packed, (uint32_t)size, (uint32_t)alignment};
+    packed += size;
 
     size_t end = is_pointer ? align_up(direct, 8) + PAIR_BYTES : align_up(direct, alignment) + size;
     if (end <= DIRECT_BYTES && size && alignment <= LARGEST_DIRECT_ALIGNMENT &&

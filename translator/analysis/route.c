@@ -107,21 +107,23 @@ static void mark_regrouping(Kernel *kernel, const Divergence *in_block, const Li
                                                   !is_divergent(in_block, waits->items[i]);
 }
 
-void choose_route(Kernel *kernel) {
+void find_routes(Kernel *kernel) {
+  kernel->routes = CS_ROUTE_PLAIN;
   List waits = {0};
   for (size_t i = 0; i < kernel->instructions.count; i++)
     if (sync_kind(kernel->instructions.items[i]) != SYNC_NONE)
       list_add(&waits, kernel->instructions.items[i]);
   if (!waits.count)
     return;
-  kernel->route = ROUTE_APART;
+  kernel->routes = CS_ROUTE_NATIVE | CS_ROUTE_SERIAL | CS_ROUTE_RESUMABLE;
   if (kernel->functions.count > 1)
     return;
   const Divergence *in_block = find_divergence(kernel, AMONG_BLOCK);
   bool simple = !has_side_entry(function_in(kernel, kernel->ir));
-  kernel->whole_warps = simple && suits_sub_groups(kernel, in_block, &waits);
-  if (kernel->whole_warps)
+  if (simple && suits_sub_groups(kernel, in_block, &waits)) {
+    kernel->routes |= CS_ROUTE_SUB_GROUPS;
     mark_regrouping(kernel, in_block, &waits);
+  }
   simple = simple && !has_varying_loop(kernel, in_block);
   for (size_t i = 0; i < waits.count; i++) {
     LLVMValueRef wait = waits.items[i];
@@ -130,5 +132,5 @@ void choose_route(Kernel *kernel) {
     simple = simple && sync_kind(wait) == SYNC_BLOCK && !LLVMGetNumArgOperands(wait) &&
              is_simple_place(kernel, in_block, wait);
   }
-  kernel->route = simple ? ROUTE_SIMPLE : ROUTE_TOGETHER;
+  kernel->routes = CS_ROUTE_PLAIN | (simple ? 0 : kernel->routes & ~CS_ROUTE_RESUMABLE);
 }

@@ -13,17 +13,24 @@ typedef struct {
 } EmitOptions;
 
 typedef struct {
+  cs_route_set routes; /* that it serves */
+  Text text;
+  List topics; /* of the helper files that it calls */
+} KernelText;
+
+typedef struct {
   LLVMValueRef ir;
   const char *entry;
-  Text text;
-  List topics;             /* of the helper files that the text calls */
+  const char *remark;      /* why a route is closed to it, or NULL */
+  List texts;              /* KernelTexts. The first has one work-item for each thread. */
+  Text parameters;         /* cs_module_parameter */
   Text arguments;          /* cs_module_argument */
   cs_module_kernel record; /* but for its spans */
 } EmittedKernel;
 
 EmittedKernel *emit_kernel(Kernel *kernel, const EmitOptions *options);
 
-/* The rest is shared among the emit_*.c files. */
+/* The rest is shared among this folder's files. */
 
 /* An integer is held zero-extended in a bool, a uint, a ulong or a ulong2, low half first. A
  * pointer is a `uchar *` of its space if that is known, and else a tagged ulong (pointer.cl). */
@@ -44,6 +51,7 @@ typedef struct {
   Kernel *kernel;
   const EmitOptions *options;
   EmittedKernel *out;
+  KernelText *text;
   Text declarations, body;
   Text own, arrays;         /* the declarations of what each thread keeps across a wait */
   const Function *function; /* being written */
@@ -56,7 +64,7 @@ typedef struct {
   bool uses_dynamic_shared, uses_variables, uses_constants, uses_scratch, tags_private;
 } Emitter;
 
-/* emit_values.c */
+/* values.c */
 void statement(Emitter *e, const char *pattern, ...) PRINTF_LIKE(2);
 void need(Emitter *e, const char *topic);
 void refuse(Emitter *e, const char *what);
@@ -82,7 +90,7 @@ bool is_tagged(Spaces spaces);
 const char *space_name(Spaces spaces);
 #define SPACE_ANY (SPACE_GLOBAL | SPACE_SHARED | SPACE_PRIVATE)
 
-/* emit_bits.c: a value as plain bits. */
+/* bits.c: a value as plain bits. */
 typedef struct {
   const char *expression; /* a uint or a ulong */
   unsigned bits;
@@ -99,13 +107,13 @@ const char *masked(Emitter *e, const char *expression, unsigned bits);
 /* Sign-extends to an int, a long or a ulong2. */
 const char *as_signed(Emitter *e, const char *expression, unsigned bits);
 
-/* emit_arithmetic.c, emit_casts.c: each gives one part of an instruction or constant expression. */
+/* arithmetic.c, casts.c: each gives one part of an instruction or constant expression. */
 const char *binary_expression(Emitter *e, LLVMValueRef value, unsigned part);
 const char *compare_expression(Emitter *e, LLVMValueRef value, unsigned part);
 const char *cast_expression(Emitter *e, LLVMValueRef value, unsigned part);
 const char *address_expression(Emitter *e, LLVMValueRef gep);
 
-/* emit_memory.c. An access through a tagged pointer has a case for each space:
+/* memory.c. An access through a tagged pointer has a case for each space:
  *   for (Access a = access_through(e, pointer, bytes); next_case(e, &a);) ... */
 typedef struct {
   const char *space, *address; /* of this case */
@@ -121,23 +129,23 @@ void emit_fill(Emitter *e);
 void load_through(Emitter *e, Access access, LLVMTypeRef type, unsigned alignment,
                   bool is_volatile);
 
-/* emit_atomics.c */
+/* atomics.c */
 void emit_atomic(Emitter *e);
 void emit_fence(Emitter *e);
 /* The fence that an atomic access needs before or after it, if any. */
 void emit_ordering(Emitter *e, LLVMAtomicOrdering ordering, bool after);
 
-/* emit_calls.c */
+/* calls.c */
 void emit_call(Emitter *e);
 
-/* emit_control.c */
+/* control.c */
 void emit_function(Emitter *e, const Function *function);
 void emit_terminator(Emitter *e);
 void emit_subroutine_call(Emitter *e);
 void emit_alloca(Emitter *e);
 void emit_exit(Emitter *e);
 
-/* emit_instruction.c */
+/* instruction.c */
 void emit_instruction(Emitter *e, LLVMValueRef instruction);
 
 #endif

@@ -27,19 +27,27 @@ static const char *entry_name(LLVMValueRef kernel) {
                 (unsigned long long)cs_module_checksum((const unsigned char *)name, strlen(name)));
 }
 
+/* The builds that have an argument, as a condition for the preprocessor. */
+static const char *presence(uint16_t absent) {
+  if (absent == CS_ABSENT_WITH_ADDRESSES)
+    return "CS_HANDLES";
+  bool few_lack = __builtin_popcount(absent) < __builtin_popcount(CS_ALL_ROUTES & ~absent);
+  List macros = {0};
+  CS_EACH_ROUTE (route, few_lack ? absent : ~absent)
+    list_add(&macros, format("%s%s", few_lack ? "!" : "", route->macro));
+  return join(macros, few_lack ? " && " : " || ");
+}
+
 static void add_argument(Frame *f, cs_module_argument argument, const char *declaration) {
-  static const char *const conditions[] = {[CS_WHEN_NO_PTX] = "!CS_PTX",
-                                           [CS_WHEN_HANDLES] = "CS_HANDLES",
-                                           [CS_WHEN_SERIAL] = "CS_SERIAL_BLOCKS"};
   text_append(&f->e->out->arguments, &argument, sizeof argument);
   if (!declaration)
     return;
   /* Each carries the comma before it, so that a macro can leave it out. */
   const char *comma = f->signature.size ? ", " : "  ";
-  if (argument.when == CS_WHEN_ALWAYS)
+  if (!argument.absent)
     text_print(&f->signature, "  %s%s\n", comma, declaration);
   else
-    text_print(&f->signature, "#if %s\n  %s%s\n#endif\n", conditions[argument.when], comma,
+    text_print(&f->signature, "#if %s\n  %s%s\n#endif\n", presence(argument.absent), comma,
                declaration);
 }
 
@@ -58,7 +66,7 @@ static const char *add_pair(Frame *f, cs_module_argument argument, const char *n
 static void add_hidden_pair(Frame *f, cs_module_argument argument, const char *name,
                             const char *qualifier) {
   const char *pointer = add_pair(f, argument, name, qualifier);
-  if (argument.when == CS_WHEN_HANDLES)
+  if (argument.absent)
     text_print(&f->setup, "#if CS_HANDLES\n  global uchar *%s = %s;\n#endif\n", name, pointer);
   else
     text_print(&f->setup, "  global uchar *%s = %s;\n", name, pointer);
@@ -136,12 +144,13 @@ static void add_spill_block(Frame *f) {
 }
 
 static void add_frame_arguments(Frame *f) {
-  bool always = f->e->uses_scratch || f->e->kernel->route == ROUTE_APART;
+  const uint16_t all_but_serial = CS_ALL_ROUTES & ~CS_ROUTE_SERIAL;
+  bool always = f->e->uses_scratch || f->e->kernel->routes & CS_ROUTE_RESUMABLE;
   add_argument(f,
-               (cs_module_argument){CS_ARG_SCRATCH, always ? CS_WHEN_NO_PTX : CS_WHEN_SERIAL, 0,
+               (cs_module_argument){CS_ARG_SCRATCH, always ? CS_ROUTE_NATIVE : all_but_serial, 0,
                                     SCRATCH_WARP_BYTES, SCRATCH_FIXED_BYTES},
                "local uint4 *cs_scratch");
-  add_argument(f, (cs_module_argument){.kind = CS_ARG_BLOCK_SHAPE, .when = CS_WHEN_SERIAL},
+  add_argument(f, (cs_module_argument){.kind = CS_ARG_BLOCK_SHAPE, .absent = all_but_serial},
                "uint4 cs_shape");
 }
 
@@ -171,10 +180,12 @@ static void add_hidden_arguments(Frame *f) {
   if (is_framed(kernel))
     add_frame_arguments(f);
   if (kernel->indirect && !reports)
-    add_hidden_pair(f, (cs_module_argument){.kind = CS_ARG_STATUS, .when = CS_WHEN_HANDLES},
+    add_hidden_pair(f,
+                    (cs_module_argument){.kind = CS_ARG_STATUS, .absent = CS_ABSENT_WITH_ADDRESSES},
                     "cs_status", "");
   if (kernel->indirect) {
-    add_argument(f, (cs_module_argument){.kind = CS_ARG_BUFFERS, .when = CS_WHEN_HANDLES},
+    add_argument(f,
+                 (cs_module_argument){.kind = CS_ARG_BUFFERS, .absent = CS_ABSENT_WITH_ADDRESSES},
                  "CS_BUFFER_PARAMETERS");
     text_print(&f->setup, "  CS_CONTEXT(%s)\n", reports ? "cs_status" : "CS_STATUS_IF_HANDLES");
     if (kernel->spilled_bytes)
@@ -206,11 +217,11 @@ static void describe(Emitter *e) {
   const Kernel *kernel = e->kernel;
   cs_module_kernel *record = &e->out->record;
   record->flags |= (kernel->indirect ? CS_KERNEL_INDIRECT : 0) |
-                   (kernel->route == ROUTE_APART ? CS_KERNEL_RESUMABLE : 0) |
-                   (is_framed(kernel) ? CS_KERNEL_SERIAL : 0) |
                    (kernel->builtin_flags & BUILTIN_SYSTEM_ATOMIC ? CS_KERNEL_SYSTEM_ATOMICS : 0) |
                    (e->options->flush_denormals ? CS_KERNEL_FLUSH_DENORMALS : 0);
-  record->parameters = LLVMCountParams(kernel->ir);
+  record->routes = kernel->routes;
+  text_append(&e->out->parameters, kernel->layouts,
+              LLVMCountParams(kernel->ir) * sizeof *kernel->layouts);
   record->max_threads = launch_bound(kernel->ir, ATTRIBUTE_MAX_THREADS);
   record->min_blocks = launch_bound(kernel->ir, ATTRIBUTE_MIN_BLOCKS);
 }
@@ -229,10 +240,11 @@ static void write_search(Text *text, unsigned first, unsigned last) {
 
 static void write_text(const Frame *f, const Text *start) {
   const Emitter *e = f->e;
-  Text *text = &e->out->text;
+  Text *text = &e->text->text;
   static const char set_route[] = "#undef CS_ROUTE\n#define CS_ROUTE";
-  bool sub_groups = e->out->record.flags & CS_KERNEL_SUB_GROUPS;
-  const char *route = e->kernel->route == ROUTE_APART ? "CS_ROUTE_APART" : "CS_ROUTE_TOGETHER";
+  bool sub_groups = e->kernel->routes & CS_ROUTE_SUB_GROUPS;
+  const char *route =
+      e->kernel->routes & CS_ROUTE_RESUMABLE ? "CS_ROUTE_APART" : "CS_ROUTE_TOGETHER";
   const char *attribute = e->tags_private ? "CS_UNVECTORISED "
                           : sub_groups    ? "CS_IN_SUB_GROUPS "
                                           : "";
@@ -256,7 +268,8 @@ EmittedKernel *emit_kernel(Kernel *kernel, const EmitOptions *options) {
   EmittedKernel *out = NEW(EmittedKernel, 1);
   out->ir = kernel->ir;
   out->entry = entry_name(kernel->ir);
-  Emitter e = {.kernel = kernel, .options = options, .out = out};
+  Emitter e = {.kernel = kernel, .options = options, .out = out, .text = NEW(KernelText, 1)};
+  list_add(&out->texts, e.text);
   Frame frame = {.e = &e};
   need(&e, "index");
   need(&e, kernel->indirect ? "handle" : "pointer");
@@ -274,13 +287,14 @@ EmittedKernel *emit_kernel(Kernel *kernel, const EmitOptions *options) {
     text_print(&start, ")");
     text_print(&e.body, "\n  CS_END");
   }
-  if (kernel->whole_warps && !e.tags_private) {
-    out->record.flags |= CS_KERNEL_SUB_GROUPS;
+  if (e.tags_private)
+    kernel->routes &= ~CS_ROUTE_SUB_GROUPS;
+  if (kernel->routes & CS_ROUTE_SUB_GROUPS)
     need(&e, "subgroup");
-  }
   add_hidden_arguments(&frame);
   add_thread_state(&e, &start);
   describe(&e);
+  e.text->routes = kernel->routes;
   write_text(&frame, &start);
   return out;
 }

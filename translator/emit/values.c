@@ -16,7 +16,7 @@ void statement(Emitter *e, const char *pattern, ...) {
 }
 
 void need(Emitter *e, const char *topic) {
-  List *topics = &e->out->topics;
+  List *topics = &e->text->topics;
   for (size_t i = 0; i < topics->count; i++)
     if (!strcmp(topics->items[i], topic))
       return;

@@ -23,9 +23,9 @@ static void gather(List *texts, Map *seen, const char *topic) {
   list_add(texts, (void *)text);
 }
 
-static void gather_for(List *texts, Map *seen, const EmittedKernel *kernel) {
-  for (size_t i = 0; i < kernel->topics.count; i++)
-    gather(texts, seen, kernel->topics.items[i]);
+static void gather_for(List *texts, Map *seen, const KernelText *text) {
+  for (size_t i = 0; i < text->topics.count; i++)
+    gather(texts, seen, text->topics.items[i]);
 }
 
 static void append_without_includes(Text *out, const char *text) {
@@ -38,22 +38,30 @@ static void append_without_includes(Text *out, const char *text) {
   }
 }
 
-Text write_program(const List *kernels) {
+Text write_program(const List *kernels, cs_route_set routes) {
   List helpers = {0};
   Map seen = {0};
-  Text program = {0};
-  for (size_t i = 0; i < kernels->count; i++)
-    gather_for(&helpers, &seen, kernels->items[i]);
+  Text program = {0}, bodies = {0};
+  for (size_t i = 0; i < kernels->count; i++) {
+    const List *texts = &((EmittedKernel *)kernels->items[i])->texts;
+    for (size_t t = 0; t < texts->count; t++) {
+      const KernelText *text = texts->items[t];
+      if (!(text->routes & routes))
+        continue;
+      gather_for(&helpers, &seen, text);
+      text_append(&bodies, text->text.data, text->text.size);
+      break;
+    }
+  }
   for (size_t i = 0; i < helpers.count; i++)
     append_without_includes(&program, helpers.items[i]);
-  for (size_t i = 0; i < kernels->count; i++)
-    text_print(&program, "%s", ((EmittedKernel *)kernels->items[i])->text.data);
+  text_append(&program, bodies.data, bodies.size);
   return program;
 }
 
 typedef struct {
   Text bytes;
-  Text texts;       /* cs_span */
+  Text pieces;      /* cs_span */
   Map text_numbers; /* from a helper's text to its index, plus 1 */
 } Packer;
 
@@ -73,35 +81,46 @@ static cs_span pack_string(Packer *p, const char *string) {
   return span;
 }
 
-static uint32_t pack_text(Packer *p, const char *text) {
+static uint32_t pack_piece(Packer *p, const char *text) {
   cs_span span = pack_string(p, text);
-  text_append(&p->texts, &span, sizeof span);
-  return (uint32_t)(p->texts.size / sizeof span - 1);
+  text_append(&p->pieces, &span, sizeof span);
+  return (uint32_t)(p->pieces.size / sizeof span - 1);
 }
 
 static uint32_t pack_helper(Packer *p, const char *helper) {
   if (!map_get(&p->text_numbers, helper)) {
     Text text = {0};
     append_without_includes(&text, helper);
-    map_put(&p->text_numbers, helper, (void *)((uintptr_t)pack_text(p, text_string(&text)) + 1));
+    map_put(&p->text_numbers, helper, (void *)((uintptr_t)pack_piece(p, text_string(&text)) + 1));
   }
   return (uint32_t)((uintptr_t)map_get(&p->text_numbers, helper) - 1);
 }
 
-static cs_module_kernel pack_kernel(Packer *p, const EmittedKernel *kernel) {
+static cs_module_text pack_text(Packer *p, const KernelText *text) {
   List helpers = {0};
-  gather_for(&helpers, &(Map){0}, kernel);
+  gather_for(&helpers, &(Map){0}, text);
   Text numbers = {0};
   for (size_t i = 0; i <= helpers.count; i++) {
     uint32_t number =
-        i < helpers.count ? pack_helper(p, helpers.items[i]) : pack_text(p, kernel->text.data);
+        i < helpers.count ? pack_helper(p, helpers.items[i]) : pack_piece(p, text->text.data);
     text_append(&numbers, &number, sizeof number);
+  }
+  return (cs_module_text){.routes = text->routes, .pieces = pack(p, &numbers, sizeof(uint32_t))};
+}
+
+static cs_module_kernel pack_kernel(Packer *p, const EmittedKernel *kernel) {
+  Text texts = {0};
+  for (size_t i = 0; i < kernel->texts.count; i++) {
+    cs_module_text text = pack_text(p, kernel->texts.items[i]);
+    text_append(&texts, &text, sizeof text);
   }
   cs_module_kernel record = kernel->record;
   record.name = pack_string(p, name_of(kernel->ir));
   record.display = pack_string(p, display_name(kernel->ir));
   record.entry = pack_string(p, kernel->entry);
-  record.texts = pack(p, &numbers, sizeof(uint32_t));
+  record.remark = pack_string(p, kernel->remark ? kernel->remark : "");
+  record.texts = pack(p, &texts, sizeof(cs_module_text));
+  record.parameters = pack(p, &kernel->parameters, sizeof(cs_module_parameter));
   record.arguments = pack(p, &kernel->arguments, sizeof(cs_module_argument));
   return record;
 }
@@ -152,7 +171,7 @@ Text write_module(List *kernels, const Variables *variables) {
     text_append(&table, &record, sizeof record);
   }
   header.kernels = pack(&p, &table, sizeof(cs_module_kernel));
-  header.texts = pack(&p, &p.texts, sizeof(cs_span));
+  header.pieces = pack(&p, &p.pieces, sizeof(cs_span));
   header.variables = pack_variables(&p, variables);
   header.relocations = pack(&p, &variables->relocations, sizeof(uint64_t));
   header.image = pack(&p, &variables->image, 1);

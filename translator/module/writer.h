@@ -7,6 +7,6 @@
 Text write_module(List *kernels, const Variables *variables);
 
 /* One OpenCL C program with every kernel in it. */
-Text write_program(const List *kernels);
+Text write_program(const List *kernels, cs_route_set routes);
 
 #endif

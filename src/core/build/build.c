@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-int cs_device_options(const cs_device *device, char options[CS_OPTIONS_SIZE]) {
+int cs_device_options(const cs_device *device, bool ptx, char options[CS_OPTIONS_SIZE]) {
   const cs_capabilities *can = &device->can;
   /* Some drivers print warnings on the program's stderr. */
   int length = snprintf(
@@ -19,14 +19,18 @@ int cs_device_options(const cs_device *device, char options[CS_OPTIONS_SIZE]) {
   if (can->checker)
     length +=
         snprintf(options + length, CS_OPTIONS_SIZE - length, " -cl-opt-disable -DCS_CHECKING=1");
-  if (can->serial_blocks)
-    length += snprintf(options + length, CS_OPTIONS_SIZE - length, " -DCS_SERIAL_BLOCKS=1");
   if (can->null_buffers)
     length += snprintf(options + length, CS_OPTIONS_SIZE - length, " -DCS_NULL_BUFFERS=1");
-  if (can->ptx)
+  if (ptx)
     length += snprintf(options + length, CS_OPTIONS_SIZE - length, " -DCS_PTX=1 -DCS_PTX_ARCH=%u",
                        can->ptx_arch);
   return length;
+}
+
+int cs_program_options(const cs_device *device, char options[CS_OPTIONS_SIZE]) {
+  int length = cs_device_options(device, device->can.ptx, options);
+  return length + snprintf(options + length, CS_OPTIONS_SIZE - length, "%s",
+                           device->can.frail_barriers ? " -DCS_SERIAL_BLOCKS=1" : "");
 }
 
 static cl_int build(cs_device *device, cl_program program, const char *options) {
@@ -132,11 +136,16 @@ cudaError_t cs_build(cs_device *device, const char *title, const char *source, c
   return obtain(device, title, source, options, false, program);
 }
 
-cudaError_t cs_build_preferring(cs_device *device, const char *title, const char *source,
-                                const char *options, const char *extra, cl_program *program) {
-  char both[2 * CS_OPTIONS_SIZE];
-  snprintf(both, sizeof both, "%s %s", options, extra);
-  cudaError_t error = obtain(device, title, source, both, true, program);
-  return error == cudaErrorInvalidSource ? cs_build(device, title, source, options, program)
-                                         : error;
+cudaError_t cs_build_tentatively(cs_device *device, const char *title, const char *source,
+                                 const char *options, cl_program *program) {
+  char *key = cs_cache_key(device, "refusal", options, source);
+  size_t size;
+  void *refusal = cs_cache_load(key, &size);
+  cudaError_t error =
+      refusal ? cudaErrorInvalidSource : obtain(device, title, source, options, true, program);
+  if (error == cudaErrorInvalidSource && !refusal)
+    cs_cache_store(key, "", 1);
+  free(refusal);
+  free(key);
+  return error;
 }

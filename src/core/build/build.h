@@ -8,15 +8,17 @@
  * the result is cudaErrorInvalidSource. */
 cudaError_t cs_build(cs_device *device, const char *title, const char *source, const char *options,
                      cl_program *program);
-/* With `extra` among the options, unless the driver refuses the source that way. */
-cudaError_t cs_build_preferring(cs_device *device, const char *title, const char *source,
-                                const char *options, const char *extra, cl_program *program);
+/* The same, but a refusal is silent, and the cache remembers it. */
+cudaError_t cs_build_tentatively(cs_device *device, const char *title, const char *source,
+                                 const char *options, cl_program *program);
 cudaError_t cs_build_from_source(cs_device *device, const char *title, const char *source,
                                  const char *options, cl_program *program);
 
-enum { CS_OPTIONS_SIZE = 384 };
+enum { CS_OPTIONS_SIZE = 512 };
 
 /* The options that describe the device: see module_format.h. Returns their length. */
-int cs_device_options(const cs_device *device, char options[CS_OPTIONS_SIZE]);
+int cs_device_options(const cs_device *device, bool ptx, char options[CS_OPTIONS_SIZE]);
+/* Those for a program that was written by hand. */
+int cs_program_options(const cs_device *device, char options[CS_OPTIONS_SIZE]);
 
 #endif

@@ -2,6 +2,8 @@
  * checksum can never make the runtime read or write out of bounds. */
 #include "loader.h"
 
+#include "format_1.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -18,22 +20,75 @@ static bool is_string(const cs_image *image, cs_span span) {
          !image->bytes[span.offset + span.count];
 }
 
+static bool is_format_1(const cs_image *image) { return image->header.version == 1; }
+
+static size_t kernel_size(const cs_image *image) {
+  return is_format_1(image) ? sizeof(cs_module_kernel_1) : sizeof(cs_module_kernel);
+}
+
+cs_module_kernel cs_image_kernel(const cs_image *image, uint32_t index) {
+  union {
+    cs_module_kernel_1 old;
+    cs_module_kernel now;
+  } kernel;
+  cs_image_item(image, image->header.kernels, index, &kernel, kernel_size(image));
+  return is_format_1(image) ? cs_kernel_from_format_1(&kernel.old) : kernel.now;
+}
+
+cs_module_argument cs_image_argument(const cs_image *image, const cs_module_kernel *kernel,
+                                     uint32_t index) {
+  cs_module_argument argument;
+  ITEM(image, kernel->arguments, index, &argument);
+  if (is_format_1(image))
+    argument.absent = cs_absence_from_format_1(argument.absent);
+  return argument;
+}
+
+bool cs_image_parameter(const cs_image *image, const cs_module_kernel *kernel, uint32_t index,
+                        cs_module_parameter *parameter) {
+  if (!is_format_1(image))
+    ITEM(image, kernel->parameters, index, parameter);
+  return !is_format_1(image);
+}
+
+static uint32_t count_texts(const cs_image *image, const cs_module_kernel *kernel) {
+  return is_format_1(image) ? 1 : kernel->texts.count;
+}
+
+static cs_module_text text_of(const cs_image *image, const cs_module_kernel *kernel,
+                              uint32_t index) {
+  cs_module_text text = {.routes = kernel->routes, .pieces = kernel->texts};
+  if (!is_format_1(image))
+    ITEM(image, kernel->texts, index, &text);
+  return text;
+}
+
+/* A launch reads as many bytes as the argument says, from where the parameter says. */
+static bool good_parameter(const cs_image *image, const cs_module_kernel *kernel,
+                           const cs_module_argument *argument) {
+  cs_module_parameter parameter;
+  return !cs_image_parameter(image, kernel, argument->parameter, &parameter) ||
+         (parameter.size ==
+              (argument->kind == CS_ARG_POINTER ? sizeof(uint64_t) : argument->size) &&
+          parameter.offset <= MAX_PARAMETER_BYTES);
+}
+
 static bool good_arguments(const cs_image *image, const cs_module_kernel *kernel) {
   if (!fits(image, kernel->arguments, sizeof(cs_module_argument)) ||
-      kernel->parameters > MAX_PARAMETERS)
+      kernel->parameters.count > MAX_PARAMETERS ||
+      (!is_format_1(image) && !fits(image, kernel->parameters, sizeof(cs_module_parameter))))
     return false;
   unsigned char named[MAX_PARAMETERS];
-  memset(named, 0, kernel->parameters);
+  memset(named, 0, kernel->parameters.count);
   uint64_t spill_needed = 0, spill_size = 0, named_count = 0;
   for (uint32_t i = 0; i < kernel->arguments.count; i++) {
-    cs_module_argument argument;
-    ITEM(image, kernel->arguments, i, &argument);
-    if (argument.kind >= CS_ARG_KINDS || argument.when >= CS_WHEN_KINDS ||
-        argument.size > MAX_PARAMETER_BYTES)
+    cs_module_argument argument = cs_image_argument(image, kernel, i);
+    if (argument.kind >= CS_ARG_KINDS || argument.size > MAX_PARAMETER_BYTES)
       return false;
     if (argument.kind == CS_ARG_VALUE || argument.kind == CS_ARG_POINTER ||
         argument.kind == CS_ARG_SPILLED) {
-      if (argument.parameter >= kernel->parameters || named[argument.parameter]++)
+      if (argument.parameter >= kernel->parameters.count || named[argument.parameter]++ ||
+          !good_parameter(image, kernel, &argument))
         return false;
       named_count++;
     }
@@ -47,24 +102,38 @@ static bool good_arguments(const cs_image *image, const cs_module_kernel *kernel
     if (argument.kind == CS_ARG_BUFFERS && i + 1 != kernel->arguments.count)
       return false;
   }
-  return named_count == kernel->parameters && spill_needed <= spill_size;
+  return named_count == kernel->parameters.count && spill_needed <= spill_size;
+}
+
+static bool good_text(const cs_image *image, cs_span pieces) {
+  if (!fits(image, pieces, sizeof(uint32_t)))
+    return false;
+  uint64_t source_bytes = 0;
+  for (uint32_t i = 0; i < pieces.count; i++) {
+    uint32_t index;
+    cs_span piece;
+    ITEM(image, pieces, i, &index);
+    if (index >= image->header.pieces.count)
+      return false;
+    ITEM(image, image->header.pieces, index, &piece);
+    source_bytes += piece.count;
+  }
+  return source_bytes <= MAX_SOURCE_BYTES;
 }
 
 static bool good_kernel(const cs_image *image, const cs_module_kernel *kernel) {
   if (!is_string(image, kernel->name) || !is_string(image, kernel->display) ||
-      !is_string(image, kernel->entry) || !fits(image, kernel->texts, sizeof(uint32_t)))
+      !is_string(image, kernel->entry) || !is_string(image, kernel->remark) ||
+      (!is_format_1(image) && !fits(image, kernel->texts, sizeof(cs_module_text))))
     return false;
-  uint64_t source_bytes = 0;
-  for (uint32_t i = 0; i < kernel->texts.count; i++) {
-    uint32_t index;
-    cs_span text;
-    ITEM(image, kernel->texts, i, &index);
-    if (index >= image->header.texts.count)
+  cs_route_set served = 0;
+  for (uint32_t i = 0; i < count_texts(image, kernel); i++) {
+    cs_module_text text = text_of(image, kernel, i);
+    if (!good_text(image, text.pieces))
       return false;
-    ITEM(image, image->header.texts, index, &text);
-    source_bytes += text.count;
+    served |= text.routes;
   }
-  return source_bytes <= MAX_SOURCE_BYTES && good_arguments(image, kernel);
+  return !(kernel->routes & ~served) && good_arguments(image, kernel);
 }
 
 static bool inside_variables(const cs_image *image, uint64_t offset, uint64_t size) {
@@ -74,21 +143,20 @@ static bool inside_variables(const cs_image *image, uint64_t offset, uint64_t si
 /* Names the part that is wrong, if any. */
 static const char *bad_part(const cs_image *image) {
   const cs_module_header *header = &image->header;
-  if (!fits(image, header->texts, sizeof(cs_span)) ||
-      !fits(image, header->kernels, sizeof(cs_module_kernel)) ||
+  if (!fits(image, header->pieces, sizeof(cs_span)) ||
+      !fits(image, header->kernels, kernel_size(image)) ||
       !fits(image, header->variables, sizeof(cs_module_variable)) ||
       !fits(image, header->relocations, sizeof(uint64_t)) || !fits(image, header->image, 1) ||
       !inside_variables(image, 0, header->image.count))
     return "header";
-  for (uint32_t i = 0; i < header->texts.count; i++) {
+  for (uint32_t i = 0; i < header->pieces.count; i++) {
     cs_span text;
-    ITEM(image, header->texts, i, &text);
+    ITEM(image, header->pieces, i, &text);
     if (!is_string(image, text))
       return "source text";
   }
   for (uint32_t i = 0; i < header->kernels.count; i++) {
-    cs_module_kernel kernel;
-    ITEM(image, header->kernels, i, &kernel);
+    cs_module_kernel kernel = cs_image_kernel(image, i);
     if (!good_kernel(image, &kernel))
       return "kernel table";
   }
@@ -137,47 +205,57 @@ bool cs_image_open(cs_image *image, const void *bytes, size_t available,
 }
 
 /* Both kinds of entry start with their name. */
-static bool find(const cs_image *image, cs_span table, const char *name, void *item, size_t size) {
-  for (size_t low = 0, high = table.count; low < high;) {
-    size_t middle = (low + high) / 2;
-    cs_image_item(image, table, middle, item, size);
-    int order = strcmp(name, cs_image_string(image, *(const cs_span *)item));
+static bool find(const cs_image *image, cs_span table, size_t size, const char *name,
+                 uint32_t *index) {
+  for (uint32_t low = 0, high = table.count; low < high;) {
+    *index = low + (high - low) / 2;
+    cs_span own;
+    memcpy(&own, image->bytes + table.offset + *index * size, sizeof own);
+    int order = strcmp(name, cs_image_string(image, own));
     if (!order)
       return true;
     if (order < 0)
-      high = middle;
+      high = *index;
     else
-      low = middle + 1;
+      low = *index + 1;
   }
   return false;
 }
 
-bool cs_image_find_kernel(const cs_image *image, const char *name, cs_module_kernel *kernel) {
-  return find(image, image->header.kernels, name, kernel, sizeof *kernel);
+bool cs_image_find_kernel(const cs_image *image, const char *name, uint32_t *index) {
+  return find(image, image->header.kernels, kernel_size(image), name, index);
 }
 
 bool cs_image_find_variable(const cs_image *image, const char *name, cs_module_variable *variable) {
-  return find(image, image->header.variables, name, variable, sizeof *variable);
+  uint32_t index;
+  if (!find(image, image->header.variables, sizeof *variable, name, &index))
+    return false;
+  ITEM(image, image->header.variables, index, variable);
+  return true;
 }
 
-static size_t join_texts(const cs_image *image, const cs_module_kernel *kernel, char *source) {
+static size_t join_pieces(const cs_image *image, cs_span pieces, char *source) {
   size_t length = 0;
-  for (uint32_t i = 0; i < kernel->texts.count; i++) {
+  for (uint32_t i = 0; i < pieces.count; i++) {
     uint32_t index;
-    cs_span text;
-    ITEM(image, kernel->texts, i, &index);
-    ITEM(image, image->header.texts, index, &text);
+    cs_span piece;
+    ITEM(image, pieces, i, &index);
+    ITEM(image, image->header.pieces, index, &piece);
     if (source)
-      memcpy(source + length, cs_image_string(image, text), text.count);
-    length += text.count;
+      memcpy(source + length, cs_image_string(image, piece), piece.count);
+    length += piece.count;
   }
   return length;
 }
 
-char *cs_image_source(const cs_image *image, const cs_module_kernel *kernel) {
-  char *source = malloc(join_texts(image, kernel, NULL) + 1);
+char *cs_image_source(const cs_image *image, const cs_module_kernel *kernel, cs_route_bit route) {
+  uint32_t index = 0;
+  while (!(text_of(image, kernel, index).routes & route))
+    index++;
+  cs_span pieces = text_of(image, kernel, index).pieces;
+  char *source = malloc(join_pieces(image, pieces, NULL) + 1);
   if (source)
-    source[join_texts(image, kernel, source)] = 0;
+    source[join_pieces(image, pieces, source)] = 0;
   return source;
 }
 

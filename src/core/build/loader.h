@@ -18,8 +18,16 @@ enum { CS_PROBLEM_SIZE = 160 };
 bool cs_image_open(cs_image *image, const void *bytes, size_t available,
                    char problem[CS_PROBLEM_SIZE]);
 
-bool cs_image_find_kernel(const cs_image *image, const char *name, cs_module_kernel *kernel);
+bool cs_image_find_kernel(const cs_image *image, const char *name, uint32_t *index);
 bool cs_image_find_variable(const cs_image *image, const char *name, cs_module_variable *variable);
+
+/* These give every format in today's terms. */
+cs_module_kernel cs_image_kernel(const cs_image *image, uint32_t index);
+cs_module_argument cs_image_argument(const cs_image *image, const cs_module_kernel *kernel,
+                                     uint32_t index);
+/* False for format 1, which does not say. */
+bool cs_image_parameter(const cs_image *image, const cs_module_kernel *kernel, uint32_t index,
+                        cs_module_parameter *parameter);
 
 static inline const char *cs_image_string(const cs_image *image, cs_span string) {
   return (const char *)image->bytes + string.offset;
@@ -30,8 +38,9 @@ static inline void cs_image_item(const cs_image *image, cs_span table, size_t in
   memcpy(item, image->bytes + table.offset + index * size, size);
 }
 
-/* The kernel's whole program, for the caller to free. Null when memory runs out. */
-char *cs_image_source(const cs_image *image, const cs_module_kernel *kernel);
+/* The kernel's whole program for one of its routes, for the caller to free. Null when memory runs
+ * out. */
+char *cs_image_source(const cs_image *image, const cs_module_kernel *kernel, cs_route_bit route);
 /* Adds the variables' device pointer to each word that holds an address. */
 void cs_image_relocate(const cs_image *image, unsigned char *variables, uint64_t pointer);
 /* How many bytes at the variables' start the image and its relocations set. */

@@ -45,8 +45,8 @@ static cl_int read_extensions(cs_device *device) {
   device->can.fp64 = has_word(list, "cl_khr_fp64") && !disabled("fp64");
   device->can.atomics64 = has_word(list, "cl_khr_int64_base_atomics") && !disabled("atomics64");
   device->can.nvidia = has_word(list, "cl_nv_compiler_options");
-  device->can.sub_groups =
-      has_word(list, "cl_intel_subgroups") && has_word(list, "cl_intel_required_subgroup_size");
+  if (has_word(list, "cl_intel_subgroups") && has_word(list, "cl_intel_required_subgroup_size"))
+    device->can.routes = CS_ROUTE_SUB_GROUPS;
   free(list);
   return code;
 }
@@ -108,6 +108,23 @@ static bool has_sub_groups_of_32(const cs_device *device) {
   return false;
 }
 
+/* `portable` leaves the routes that every device has. */
+static void choose_routes(cs_device *device, bool portable) {
+  cs_capabilities *can = &device->can;
+  if (can->frail_barriers || !has_sub_groups_of_32(device))
+    can->routes = 0;
+  if (can->ptx)
+    can->routes |= CS_ROUTE_NATIVE;
+  if (can->frail_barriers && !disabled("serial"))
+    can->routes |= CS_ROUTE_SERIAL;
+  if (portable)
+    can->routes &= CS_ROUTE_SERIAL;
+  can->routes |= CS_ROUTE_PLAIN | CS_ROUTE_RESUMABLE;
+  char *end = device->route_names;
+  CS_EACH_ROUTE (route, can->routes)
+    end = stpcpy(stpcpy(end, end == device->route_names ? "" : ", "), route->name);
+}
+
 void cs_capabilities_use_handles(cs_capabilities *can) {
   can->addresses = can->svm = can->fine_svm = false;
   can->raw_arguments = can->any_host_address = can->null_buffers = false;
@@ -159,13 +176,13 @@ cudaError_t cs_capabilities_read(cs_device *device) {
   can->checker = strstr(device->platform_name, "Oclgrind");
   bool pocl = cs_is_pocl(device->platform_name);
   can->needs_flush = !can->nvidia && !pocl;
-  can->serial_blocks = pocl && can->cpu && !disabled("serial");
+  can->frail_barriers = pocl && can->cpu;
   can->costly_binaries = can->outlives_exit = pocl;
   can->locals_by_name = pocl || can->checker;
-  can->ptx = can->nvidia && !portable;
+  can->ptx = can->nvidia && !disabled("ptx");
   can->atomics64 |= can->ptx;
-  can->sub_groups = can->sub_groups && !pocl && !portable && has_sub_groups_of_32(device);
-  if (native && !can->ptx && !can->sub_groups)
+  choose_routes(device, portable);
+  if (native && !(can->routes & (CS_ROUTE_NATIVE | CS_ROUTE_SUB_GROUPS | CS_ROUTE_WIDE)))
     cs_say("CUDASHIM_WARPS=native: %s has no native route, and takes the portable one",
            device->name);
   /* NVIDIA reports a quarter of its memory as the largest buffer, but allows any that fits. */

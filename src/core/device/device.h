@@ -3,6 +3,7 @@
 #define CUDASHIM_CORE_DEVICE_H
 
 #include "src/core/base/log.h"
+#include "src/routes.h"
 
 #include <pthread.h>
 
@@ -15,24 +16,24 @@ typedef struct CUstream_st cs_stream;
 
 /* All that differs between drivers. No other code asks who made a device. */
 typedef struct {
+  cs_route_set routes;
   bool cpu, unified;
   bool fp64, atomics64, exact_divide;
-  bool nvidia;           /* only capabilities.c asks this, to decide the rest */
-  bool ptx;              /* kernels take the native route for barriers and warps */
-  bool sub_groups;       /* sub-groups of 32 can serve as warps */
-  bool svm, fine_svm;    /* device memory is shared virtual memory; the host can touch it */
-  bool addresses;        /* device pointers are addresses, not handles */
-  bool raw_arguments;    /* a kernel needs no buffer to reach an address */
-  bool maps_host;        /* kernels can reach pinned memory, so managed memory works too */
-  bool any_host_address; /* kernels can reach all of the process's memory */
-  bool host_atomics;     /* a kernel's atomics on mapped memory exclude the host's */
-  bool kernel_copies;    /* a kernel does a small copy sooner than the copy engine starts */
-  bool serial_blocks;    /* a resumable kernel must use no OpenCL barrier */
-  bool costly_binaries;  /* asking for a program's binary compiles each of its kernels again */
-  bool null_buffers;     /* a null buffer with an offset is a pointer like any other */
-  bool locals_by_name;   /* a kernel's local variables are found by their symbols: see program.c */
-  bool outlives_exit;    /* the driver still works after its exit handlers have run */
-  bool needs_flush;      /* the driver holds commands back until clFlush */
+  bool nvidia;             /* only capabilities.c asks this, to decide the rest */
+  bool ptx;                /* the driver takes inline PTX */
+  bool svm, fine_svm;      /* device memory is shared virtual memory; the host can touch it */
+  bool addresses;          /* device pointers are addresses, not handles */
+  bool raw_arguments;      /* a kernel needs no buffer to reach an address */
+  bool maps_host;          /* kernels can reach pinned memory, so managed memory works too */
+  bool any_host_address;   /* kernels can reach all of the process's memory */
+  bool host_atomics;       /* a kernel's atomics on mapped memory exclude the host's */
+  bool kernel_copies;      /* a kernel does a small copy sooner than the copy engine starts */
+  bool frail_barriers;     /* its barriers go wrong in all but the simplest code */
+  bool costly_binaries;    /* asking for a program's binary compiles each of its kernels again */
+  bool null_buffers;       /* a null buffer with an offset is a pointer like any other */
+  bool locals_by_name;     /* a kernel's local variables are found by their symbols: see caller.c */
+  bool outlives_exit;      /* the driver still works after its exit handlers have run */
+  bool needs_flush;        /* the driver holds commands back until clFlush */
   bool compiler_uses_rand; /* building a kernel disturbs the program's rand() */
   /* A simulator that checks accesses. It gets a buffer of the exact size for each allocation,
    * builds from source, and is never called from a thread of ours. */
@@ -51,6 +52,7 @@ typedef struct cs_device {
   cl_platform_id platform;
   cl_device_id id;
   char name[256], platform_name[128], driver[128], version[128];
+  char route_names[128];
   const char *type; /* "gpu", "accelerator" or "cpu" */
   cs_capabilities can;
 

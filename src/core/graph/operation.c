@@ -102,7 +102,7 @@ static size_t padded(size_t size) { return (size + 15) / 16 * 16; }
 /* One block holds the addresses and then the values. */
 static cudaError_t keep_arguments(cs_launch *launch) {
   cs_kernel *kernel = launch->kernel;
-  size_t start = padded((kernel->record.parameters + 1) * sizeof(void *)), size = start;
+  size_t start = padded((kernel->record.parameters.count + 1) * sizeof(void *)), size = start;
   for (uint32_t i = 0; i < kernel->record.arguments.count; i++)
     if (names_parameter(&kernel->arguments[i]))
       size += padded(parameter_size(&kernel->arguments[i]));

@@ -82,7 +82,7 @@ cudaError_t cs_arguments_set(cs_device *device, cs_variant *variant, const cs_la
   binder to = {.device = device, .variant = variant};
   for (uint32_t i = 0; i < kernel->record.arguments.count; i++) {
     const cs_module_argument *argument = &kernel->arguments[i];
-    if (!cs_argument_present(argument, &device->can))
+    if (!cs_argument_present(argument, &device->can, variant->route))
       continue;
     void *pointer;
     switch (argument->kind) {

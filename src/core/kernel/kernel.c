@@ -3,7 +3,8 @@
  * one shape. One that sees many gets a single general build for the rest. */
 #include "kernel.h"
 
-#include "registry.h"
+#include "module.h"
+#include "route.h"
 #include "src/core/build/build.h"
 
 #include <stdio.h>
@@ -25,7 +26,7 @@ cs_kernel *cs_kernel_create(uint32_t argument_count) {
   if (!kernel)
     return NULL;
   *kernel = (cs_kernel){.holds = 1,
-                        .record.arguments.count = argument_count,
+                        .record = {.arguments.count = argument_count, .routes = CS_ROUTE_PLAIN},
                         .arguments = (cs_module_argument *)&kernel->states[devices]};
   for (int i = 0; i < devices; i++)
     kernel->states[i] = (cs_kernel_state){
@@ -73,17 +74,19 @@ static unsigned register_limit(const cs_kernel *kernel) {
   return limit < MOST ? limit : 0;
 }
 
-static void module_options(const cs_kernel *kernel, const cs_device *device, cs_variant_key key,
-                           char options[CS_OPTIONS_SIZE]) {
-  int length = cs_device_options(device, options);
+static void module_options(const cs_kernel *kernel, const cs_device *device, const cs_route *route,
+                           cs_variant_key key, char options[CS_OPTIONS_SIZE]) {
+  bool ptx = cs_module_image(kernel->module)->header.version == 1 ? route->bit == CS_ROUTE_NATIVE
+                                                                  : device->can.ptx;
+  int length = cs_device_options(device, ptx, options);
   length +=
-      snprintf(options + length, CS_OPTIONS_SIZE - length, " -cl-std=CL1.2%s",
+      snprintf(options + length, CS_OPTIONS_SIZE - length, " -D%s=1 -cl-std=CL1.2%s", route->macro,
                kernel->record.flags & CS_KERNEL_FLUSH_DENORMALS ? " -cl-denorms-are-zero" : "");
   if (key.block[0])
     length += snprintf(options + length, CS_OPTIONS_SIZE - length,
                        " -DCS_BLOCK_X=%u -DCS_BLOCK_Y=%u -DCS_BLOCK_Z=%u", key.block[0],
                        key.block[1], key.block[2]);
-  if (device->can.ptx && register_limit(kernel))
+  if (ptx && register_limit(kernel))
     length += snprintf(options + length, CS_OPTIONS_SIZE - length,
                        " -DCS_FEW_REGISTERS=1 -cl-nv-maxrregcount=%u", register_limit(kernel));
   if (key.buffers)
@@ -92,14 +95,14 @@ static void module_options(const cs_kernel *kernel, const cs_device *device, cs_
     snprintf(options + length, CS_OPTIONS_SIZE - length, " -DCS_STACK_BYTES=%zu", key.stack_bytes);
 }
 
-static cudaError_t build_program(const cs_kernel *kernel, cs_device *device, cs_variant_key key,
-                                 cl_program *program) {
+static cudaError_t build_program(const cs_kernel *kernel, cs_device *device, const cs_route *route,
+                                 cs_variant_key key, cl_program *program) {
   char options[CS_OPTIONS_SIZE], *text;
   if (kernel->module) {
-    module_options(kernel, device, key, options);
-    text = cs_image_source(cs_module_image(kernel->module), &kernel->record);
+    module_options(kernel, device, route, key, options);
+    text = cs_image_source(cs_module_image(kernel->module), &kernel->record, route->bit);
   } else {
-    cs_device_options(device, options);
+    cs_program_options(device, options);
     if (asprintf(&text, "%s%s %s", options,
                  device->can.locals_by_name ? " -DCS_LOCALS_BY_NAME" : "", kernel->options) < 0)
       text = NULL;
@@ -107,10 +110,8 @@ static cudaError_t build_program(const cs_kernel *kernel, cs_device *device, cs_
   if (!text)
     return cudaErrorMemoryAllocation;
   cudaError_t error;
-  /* Intel's CPU driver lacks some built-ins, such as ldexp, for sub-groups of 32. */
-  if (device->can.sub_groups && (kernel->record.flags & CS_KERNEL_SUB_GROUPS))
-    error =
-        cs_build_preferring(device, kernel->display, text, options, "-DCS_SUB_GROUPS=1", program);
+  if (route->traits & CS_MAY_NOT_BUILD)
+    error = cs_build_tentatively(device, kernel->display, text, options, program);
   else if (kernel->module)
     error = cs_build(device, kernel->display, text, options, program);
   else if (kernel->has_siblings && device->can.costly_binaries)
@@ -121,17 +122,18 @@ static cudaError_t build_program(const cs_kernel *kernel, cs_device *device, cs_
   return error;
 }
 
-static cudaError_t build_variant(const cs_kernel *kernel, cs_device *device, cs_variant_key key,
-                                 cs_variant **result) {
+static cudaError_t build_variant(const cs_kernel *kernel, cs_device *device, const cs_route *route,
+                                 cs_variant_key key, cs_variant **result) {
   size_t memos = 2 * (size_t)kernel->record.arguments.count + key.buffers;
   cs_variant *variant = calloc(1, sizeof *variant + memos * sizeof *variant->memos);
   if (!variant)
     return cudaErrorMemoryAllocation;
   cl_program program;
-  cudaError_t error = build_program(kernel, device, key, &program);
+  cudaError_t error = build_program(kernel, device, route, key, &program);
   if (!error) {
     cl_int code;
     variant->key = key;
+    variant->route = route;
     variant->kernel = clCreateKernel(program, kernel->entry, &code);
     error = cs_cl(code, "clCreateKernel");
     clReleaseProgram(program);
@@ -162,18 +164,23 @@ cudaError_t cs_kernel_variant(cs_kernel *kernel, cs_device *device, const cs_var
   if (*variant)
     return cudaSuccess;
   cs_variant_key key = *wanted;
-  if (!kernel->module || cs_kernel_serial(kernel, &device->can) ||
+  const cs_route *route = cs_route_choose(kernel, device, key.block);
+  if (!kernel->module || (route && route->traits & CS_ANY_SHAPE) ||
       (!exact && state->shapes >= MAX_SHAPES)) {
     memset(key.block, 0, sizeof key.block);
+    route = cs_route_choose(kernel, device, key.block);
     *variant = find(state, &key);
   }
   if (*variant)
     return cudaSuccess;
-  cudaError_t error =
-      state->refused ? cudaErrorInvalidSource : build_variant(kernel, device, key, variant);
-  if (error == cudaErrorInvalidSource) {
-    state->refused = true;
+  if (!route)
     return cudaErrorNoKernelImageForDevice;
+  if (kernel->module)
+    cs_route_log(route, kernel, device, key.block);
+  cudaError_t error = build_variant(kernel, device, route, key, variant);
+  if (error == cudaErrorInvalidSource) {
+    state->refused_routes |= route->traits & CS_MAY_NOT_BUILD ? route->bit : CS_ALL_ROUTES;
+    return cs_kernel_variant(kernel, device, wanted, exact, variant);
   }
   if (error)
     return error;

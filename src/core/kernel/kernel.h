@@ -22,6 +22,7 @@ typedef struct {
 
 typedef struct cs_variant {
   cs_variant_key key;
+  const cs_route *route;
   cl_kernel kernel;
   uint64_t generation; /* of the device's buffers, when the arguments were set */
   cl_mem handle_table;
@@ -33,7 +34,7 @@ typedef struct {
   pthread_mutex_t lock; /* held from choosing a variant until it is enqueued */
   cs_variant *variants;
   unsigned shapes;                         /* how many variants are for one block shape */
-  bool refused;                            /* by the driver, which has been reported */
+  _Atomic cs_route_set refused_routes;     /* by the driver */
   atomic_int max_dynamic_shared, carveout; /* -1 until the program sets them */
 } cs_kernel_state;
 
@@ -59,23 +60,11 @@ static inline bool cs_kernel_takes(const cs_kernel *kernel, cs_argument_kind kin
   return kernel->kinds >> kind & 1;
 }
 
+/* With a null route, whether any has it. */
 static inline bool cs_argument_present(const cs_module_argument *argument,
-                                       const cs_capabilities *can) {
-  switch (argument->when) {
-  case CS_WHEN_NO_PTX:
-    return !can->ptx;
-  case CS_WHEN_HANDLES:
-    return !can->addresses;
-  case CS_WHEN_SERIAL:
-    return can->serial_blocks;
-  default:
-    return true;
-  }
-}
-
-/* Whether one work-item runs all of a block's threads. */
-static inline bool cs_kernel_serial(const cs_kernel *kernel, const cs_capabilities *can) {
-  return can->serial_blocks && (kernel->record.flags & CS_KERNEL_SERIAL);
+                                       const cs_capabilities *can, const cs_route *route) {
+  return !(argument->absent &
+           ((route ? route->bit : 0) | (can->addresses ? CS_ABSENT_WITH_ADDRESSES : 0)));
 }
 
 unsigned cs_kernel_max_threads(const cs_kernel *kernel, const cs_device *device);

@@ -2,8 +2,8 @@
  */
 #include "arguments.h"
 #include "coherence.h"
+#include "module.h"
 #include "reach.h"
-#include "registry.h"
 #include "src/core/memory/mirror.h"
 #include "src/core/memory/service.h"
 #include "src/core/stream/report.h"
@@ -70,7 +70,8 @@ static cudaError_t spill(cs_stream *stream, const cs_launch *launch, void **bloc
 
 static bool binds_buffers(const cs_kernel *kernel, const cs_device *device) {
   return cs_kernel_takes(kernel, CS_ARG_BUFFERS) &&
-         cs_argument_present(&kernel->arguments[kernel->record.arguments.count - 1], &device->can);
+         cs_argument_present(&kernel->arguments[kernel->record.arguments.count - 1], &device->can,
+                             NULL);
 }
 
 static cudaError_t choose_variant(const cs_launch *launch, cs_device *device, bool exact,
@@ -116,7 +117,7 @@ static cudaError_t enqueue_variant(cs_stream *stream, const cs_launch *launch, c
   if (!error)
     error = cs_arguments_set(device, variant, launch, memory, buffers);
   if (!error) {
-    dim3 group = cs_kernel_serial(launch->kernel, &device->can) ? (dim3){1, 1, 1} : launch->block;
+    dim3 group = variant->route->traits & CS_ONE_ITEM ? (dim3){1, 1, 1} : launch->block;
     const size_t local[3] = {group.x, group.y, group.z};
     const size_t global[3] = {launch->grid.x * local[0], launch->grid.y * local[1],
                               launch->grid.z * local[2]};
@@ -165,7 +166,7 @@ static cudaError_t mirror_arguments(cs_device *device, const cs_launch *launch) 
 static bool needs(const cs_kernel *kernel, const cs_device *device, cs_argument_kind kind) {
   for (uint32_t i = 0; cs_kernel_takes(kernel, kind) && i < kernel->record.arguments.count; i++)
     if (kernel->arguments[i].kind == kind &&
-        cs_argument_present(&kernel->arguments[i], &device->can))
+        cs_argument_present(&kernel->arguments[i], &device->can, NULL))
       return true;
   return false;
 }

@@ -1,5 +1,5 @@
 /* Whether a launch is one that CUDA would take, and that the device can run. */
-#include "kernel.h"
+#include "route.h"
 
 enum { WARP = 32, MAX_GRID_X = INT_MAX, MAX_GRID_YZ = 65535 };
 
@@ -24,11 +24,13 @@ static cudaError_t check_features(const cs_launch *launch, const cs_device *devi
     cs_say("%s needs %s, which %s lacks", kernel->display, missing, device->name);
     return cudaErrorNoKernelImageForDevice;
   }
+  const cs_route *route = cs_route_choose(
+      kernel, device, (const unsigned[]){launch->block.x, launch->block.y, launch->block.z});
   size_t local = kernel->record.shared_bytes + launch->shared_bytes;
   for (uint32_t i = 0;
        cs_kernel_takes(kernel, CS_ARG_SCRATCH) && i < kernel->record.arguments.count; i++)
     if (kernel->arguments[i].kind == CS_ARG_SCRATCH &&
-        cs_argument_present(&kernel->arguments[i], can))
+        cs_argument_present(&kernel->arguments[i], can, route))
       local += cs_launch_local_bytes(launch, &kernel->arguments[i]);
   if (cs_kernel_takes(kernel, CS_ARG_DYNAMIC_SHARED))
     local += can->local_overhead;
@@ -58,7 +60,7 @@ cudaError_t cs_launch_check(const cs_launch *launch, const cs_device *device) {
            launch->kernel->display, launch->shared_bytes, most, device->name);
     return cudaErrorInvalidValue;
   }
-  for (uint32_t i = 0; i < launch->kernel->record.parameters; i++)
+  for (uint32_t i = 0; i < launch->kernel->record.parameters.count; i++)
     if (!launch->arguments || !launch->arguments[i])
       return cs_refuse(cudaErrorInvalidValue, "an argument's address is null");
   return check_features(launch, device);

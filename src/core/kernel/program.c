@@ -113,10 +113,10 @@ static cudaError_t make_kernel(cs_program_kernel *kernel, const cudashimArg *arg
   made->has_siblings = kernel->program->kernel_count > 1;
   for (unsigned i = 0; i < kernel->count; i++) {
     made->arguments[i] = (cs_module_argument){.kind = kinds[arguments[i].kind],
-                                              .parameter = made->record.parameters,
+                                              .parameter = made->record.parameters.count,
                                               .size = arguments[i].size};
     made->kinds |= 1u << made->arguments[i].kind;
-    made->record.parameters += arguments[i].kind != cudashimArgShared;
+    made->record.parameters.count += arguments[i].kind != cudashimArgShared;
   }
   cudaError_t error = write_texts(made, kernel);
   if (error || !atomic_compare_exchange_strong(&kernel->kernel, &none, made))

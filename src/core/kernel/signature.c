@@ -62,7 +62,7 @@ static cudaError_t describe_program(cl_program built, char **signature) {
 cudaError_t cs_signature_read(cs_device *device, const char *title, const char *source,
                               const char *given_options, char **signature) {
   char own[CS_OPTIONS_SIZE], *options;
-  cs_device_options(device, own);
+  cs_program_options(device, own);
   if (asprintf(&options, "%s -cl-kernel-arg-info %s", own, given_options) < 0)
     return cudaErrorMemoryAllocation;
   char *key = cs_cache_key(device, "signature", options, source);

@@ -4,7 +4,7 @@
 
 #include "src/core/graph/capture.h"
 #include "src/core/kernel/bindings.h"
-#include "src/core/kernel/registry.h"
+#include "src/core/kernel/module.h"
 #include "src/core/memory/handles.h"
 #include "src/core/memory/mirror.h"
 #include "src/core/memory/service.h"
@@ -50,9 +50,8 @@ static cudaError_t open_device(cs_device *device) {
     return error;
   set_default_limits(device);
   cs_exit_note_open();
-  cs_log(CS_LOG_CALLS, "device %d is %s, with %s for pointers and %s warps", device->index,
-         device->name, device->can.addresses ? "addresses" : "handles",
-         device->can.ptx ? "native" : "portable");
+  cs_log(CS_LOG_CALLS, "device %d is %s, with %s for pointers and the routes %s", device->index,
+         device->name, device->can.addresses ? "addresses" : "handles", device->route_names);
   device->can.kernel_copies =
       device->can.raw_arguments && device->can.maps_host && !device->can.svm;
   cs_open_devices++;
@@ -82,7 +81,7 @@ cudaError_t cs_device_reset(cs_device *device) {
     cs_streams_reset(device);
     cs_events_reset(device);
     cs_mirrors_reset(device);
-    cs_registry_reset(device);
+    cs_modules_reset(device);
     cs_staging_reset(device);
     cs_memory_reset(device);
     cs_pools_reset(device);

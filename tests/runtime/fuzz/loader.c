@@ -6,10 +6,15 @@
 #include <stdlib.h>
 
 static void use(const cs_image *image) {
-  cs_module_kernel kernel;
+  uint32_t index;
   cs_module_variable variable;
-  if (cs_image_find_kernel(image, "step", &kernel)) {
-    free(cs_image_source(image, &kernel));
+  if (cs_image_find_kernel(image, "step", &index)) {
+    cs_module_kernel kernel = cs_image_kernel(image, index);
+    CS_EACH_ROUTE (route, kernel.routes)
+      free(cs_image_source(image, &kernel, route->bit));
+    cs_module_parameter parameter;
+    for (uint32_t i = 0; i < kernel.parameters.count; i++)
+      cs_image_parameter(image, &kernel, i, &parameter);
     if (strlen(cs_image_string(image, kernel.entry)) > kernel.entry.count)
       abort();
   }
