@@ -26,6 +26,10 @@ $(1)_RUNS = $$($(1)_SUITES) $$($(1)_PROGRAMS)
 endef
 $(foreach area,$(TEST_AREAS),$(eval $(call area_defaults,$(area))))
 include $(wildcard tests/*/rules.mk)
+# ON=ENVIRONMENT runs each self-checking program there, and nothing else.
+$(if $(ON),$(foreach area,$(TEST_AREAS),$(eval $(area)_RUNS := \
+  $(addsuffix @$(ON),$(filter-out test_%,$(foreach run,$($(area)_RUNS), \
+  $(firstword $(subst @, ,$(run)))))))))
 
 # The value of AREA_$(2) and of AREA/NAME_$(2), for $(1) = AREA/NAME.
 test_setting = $($(firstword $(subst /, ,$(1)))_$(2)) $($(1)_$(2))
