@@ -98,6 +98,10 @@ __CUDASHIM_FFT cufftGetSize3d(cufftHandle handle, int nx, int ny, int nz, cufftT
 __CUDASHIM_FFT cufftGetSizeMany(cufftHandle handle, int rank, int *n, int *inembed, int istride,
                                 int idist, int *onembed, int ostride, int odist, cufftType type,
                                 int batch, size_t *workSize);
+__CUDASHIM_FFT cufftGetSizeMany64(cufftHandle handle, int rank, long long *n, long long *inembed,
+                                  long long istride, long long idist, long long *onembed,
+                                  long long ostride, long long odist, cufftType type,
+                                  long long batch, size_t *workSize);
 __CUDASHIM_FFT cufftGetSize(cufftHandle handle, size_t *workSize);
 __CUDASHIM_FFT cufftSetAutoAllocation(cufftHandle handle, int automatic);
 __CUDASHIM_FFT cufftSetWorkArea(cufftHandle handle, void *workArea);

@@ -10,7 +10,28 @@ __CUDASHIM_FFT cufftXtMakePlanMany(cufftHandle handle, int rank, long long *n, l
                                    long long *onembed, long long ostride, long long odist,
                                    cudaDataType outputType, long long batch, size_t *workSize,
                                    cudaDataType executionType);
+__CUDASHIM_FFT cufftXtGetSizeMany(cufftHandle handle, int rank, long long *n, long long *inembed,
+                                  long long istride, long long idist, cudaDataType inputType,
+                                  long long *onembed, long long ostride, long long odist,
+                                  cudaDataType outputType, long long batch, size_t *workSize,
+                                  cudaDataType executionType);
+__CUDASHIM_FFT cufftXtSetWorkArea(cufftHandle handle, void **workAreas);
 __CUDASHIM_FFT cufftXtExec(cufftHandle handle, void *in, void *out, int direction);
+
+/* These are for plans over several devices, and give CUFFT_NOT_SUPPORTED. */
+typedef struct cudaLibXtDesc_t cudaLibXtDesc;
+typedef enum cufftXtCopyType_t {
+  CUFFT_COPY_HOST_TO_DEVICE,
+  CUFFT_COPY_DEVICE_TO_HOST,
+  CUFFT_COPY_DEVICE_TO_DEVICE,
+  CUFFT_COPY_UNDEFINED
+} cufftXtCopyType;
+__CUDASHIM_FFT cufftXtSetGPUs(cufftHandle handle, int count, int *devices);
+__CUDASHIM_FFT cufftXtMemcpy(cufftHandle handle, void *to, void *from, cufftXtCopyType type);
+__CUDASHIM_FFT cufftXtExecDescriptorC2C(cufftHandle handle, cudaLibXtDesc *in, cudaLibXtDesc *out,
+                                        int direction);
+__CUDASHIM_FFT cufftXtExecDescriptorZ2Z(cufftHandle handle, cudaLibXtDesc *in, cudaLibXtDesc *out,
+                                        int direction);
 
 typedef enum cufftXtCallbackType_t {
   CUFFT_CB_LD_COMPLEX,

@@ -207,20 +207,25 @@ PLANNERS(3d, BASIC(3, 1, nx, ny, nz), int nx, int ny, int nz, cufftType type)
 PLANNERS(Many, ADVANCED, int rank, int *n, int *inembed, int istride, int idist, int *onembed,
          int ostride, int odist, cufftType type, int batch)
 
+#define LONG_REQUEST(type)                                                                         \
+  ((request){rank, n, {inembed, istride, idist}, {onembed, ostride, odist}, type, batch})
+
 cufftResult cufftMakePlanMany64(cufftHandle handle, int rank, long long *n, long long *inembed,
                                 long long istride, long long idist, long long *onembed,
                                 long long ostride, long long odist, cufftType type, long long batch,
                                 size_t *workSize) {
-  return make(handle,
-              (request){rank, n, {inembed, istride, idist}, {onembed, ostride, odist}, type, batch},
-              workSize);
+  return make(handle, LONG_REQUEST(type), workSize);
 }
 
-cufftResult cufftXtMakePlanMany(cufftHandle handle, int rank, long long *n, long long *inembed,
-                                long long istride, long long idist, cudaDataType inputType,
-                                long long *onembed, long long ostride, long long odist,
-                                cudaDataType outputType, long long batch, size_t *workSize,
-                                cudaDataType executionType) {
+cufftResult cufftGetSizeMany64(cufftHandle handle, int rank, long long *n, long long *inembed,
+                               long long istride, long long idist, long long *onembed,
+                               long long ostride, long long odist, cufftType type, long long batch,
+                               size_t *workSize) {
+  return get_size(handle, LONG_REQUEST(type), workSize);
+}
+
+/* 0 if there is none. */
+static cufftType type_between(cudaDataType in, cudaDataType out, cudaDataType execution) {
   static const struct {
     cudaDataType in, out;
     cufftType type;
@@ -228,12 +233,28 @@ cufftResult cufftXtMakePlanMany(cufftHandle handle, int rank, long long *n, long
                {CUDA_R_32F, CUDA_C_32F, CUFFT_R2C}, {CUDA_R_64F, CUDA_C_64F, CUFFT_D2Z},
                {CUDA_C_32F, CUDA_R_32F, CUFFT_C2R}, {CUDA_C_64F, CUDA_R_64F, CUFFT_Z2D}};
   for (size_t i = 0; i < CS_COUNT(types); i++)
-    if (types[i].in == inputType && types[i].out == outputType &&
-        (executionType == inputType || executionType == outputType))
-      return cufftMakePlanMany64(handle, rank, n, inembed, istride, idist, onembed, ostride, odist,
-                                 types[i].type, batch, workSize);
+    if (types[i].in == in && types[i].out == out && (execution == in || execution == out))
+      return types[i].type;
   cs_lib_explain("cuFFT: only single and double precision are supported");
-  return CUFFT_NOT_SUPPORTED;
+  return 0;
+}
+
+cufftResult cufftXtMakePlanMany(cufftHandle handle, int rank, long long *n, long long *inembed,
+                                long long istride, long long idist, cudaDataType inputType,
+                                long long *onembed, long long ostride, long long odist,
+                                cudaDataType outputType, long long batch, size_t *workSize,
+                                cudaDataType executionType) {
+  const cufftType type = type_between(inputType, outputType, executionType);
+  return type ? make(handle, LONG_REQUEST(type), workSize) : CUFFT_NOT_SUPPORTED;
+}
+
+cufftResult cufftXtGetSizeMany(cufftHandle handle, int rank, long long *n, long long *inembed,
+                               long long istride, long long idist, cudaDataType inputType,
+                               long long *onembed, long long ostride, long long odist,
+                               cudaDataType outputType, long long batch, size_t *workSize,
+                               cudaDataType executionType) {
+  const cufftType type = type_between(inputType, outputType, executionType);
+  return type ? get_size(handle, LONG_REQUEST(type), workSize) : CUFFT_NOT_SUPPORTED;
 }
 
 cufftResult cufftSetStream(cufftHandle handle, cudaStream_t stream) {
@@ -258,6 +279,10 @@ cufftResult cufftSetAutoAllocation(cufftHandle handle, int automatic) {
 cufftResult cufftSetWorkArea(cufftHandle handle, void *workArea) {
   (void)workArea;
   return cs_plan_of(handle) ? CUFFT_SUCCESS : CUFFT_INVALID_PLAN;
+}
+
+cufftResult cufftXtSetWorkArea(cufftHandle handle, void **workAreas) {
+  return cufftSetWorkArea(handle, (void *)workAreas);
 }
 
 cufftResult cufftGetVersion(int *version) {
