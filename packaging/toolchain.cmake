@@ -11,6 +11,15 @@ set(CUDA_TOOLKIT_ROOT_DIR "${_cudashim_toolkit}" CACHE PATH "The CUDA toolkit")
 list(PREPEND CMAKE_PREFIX_PATH "${_cudashim_toolkit}")
 set(cudashim_DIR "${CMAKE_CURRENT_LIST_DIR}" CACHE PATH "The cudashim package")
 
+# A search for NCCL or cuDNN often has /usr/local/cuda as a hint. Libraries there need NVIDIA's
+# runtime, so for this build they are absent.
+file(GLOB _cudashim_foreign /usr/local/cuda*/include /usr/local/cuda*/lib /usr/local/cuda*/lib64
+  /opt/cuda/include /opt/cuda/lib /opt/cuda/lib64)
+if(IS_SYMLINK /usr/local/lib64 AND EXISTS /usr/local/lib64/libcudart.so)
+  list(APPEND _cudashim_foreign /usr/local/lib64)
+endif()
+list(APPEND CMAKE_IGNORE_PATH ${_cudashim_foreign})
+
 # A project may count on a toolkit's headers being on the default path, where NVIDIA's may be.
 list(APPEND CMAKE_C_STANDARD_INCLUDE_DIRECTORIES "${_cudashim_toolkit}/include")
 list(APPEND CMAKE_CXX_STANDARD_INCLUDE_DIRECTORIES "${_cudashim_toolkit}/include")

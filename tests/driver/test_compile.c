@@ -66,26 +66,31 @@ START_TEST(nothing_comes_from_another_toolkit) {
   const char *names[] = {"cuda_runtime_api.h", "driver_types.h", "cuda.h", "libcudart.so"};
   for (size_t i = 0; i < sizeof names / sizeof *names; i++)
     write_file("theirs", names[i], "#error theirs\n");
-  write_file("theirs", "cusparse.h", "");
+  write_file("theirs", "cudnn.h", "");
   write_file("theirs", "other.h", "#define STATUS 0\n");
   write_file(".", "a.c",
              "#include <cuda.h>\n#include <cuda_runtime_api.h>\n#include <other.h>\n"
              "_Static_assert(CUDA_VERSION == CUDART_VERSION, \"\");\n"
              "int main(void) { return cudaPeekAtLastError() + STATUS; }\n");
   outcome linked = run_command((command){
-      .argv = LIST(COMPILER, "a.c", "-Itheirs", "-Ltheirs", "-lcudart", "-lcusparse", "--run"),
+      .argv = LIST(COMPILER, "a.c", "-Itheirs", "-Ltheirs", "-lcudart", "-lcudnn", "--run"),
       .env = LIST("CPATH=theirs")});
-  ck_assert_contains(expect_success(linked).err, "warning: -lcusparse links nothing: cuSPARSE");
+  ck_assert_contains(expect_success(linked).err, "warning: -lcudnn links nothing: cuDNN");
 
   write_file(".", "own.c", "int main(void) { return 0; }\n");
   expect_success(CC("-lib", "own.c", "-o", "libcuda.a"));
   expect_success(CC("libcuda.a", "--run"));
   expect_success(CC("-L.", "-lcuda", "--run"));
 
-  write_file(".", "b.c", "#include <cusparse.h>\n");
-  expect_refusal(CC("-c", "b.c", "-Itheirs"), "cudashim has no <cusparse.h> (cuSPARSE)");
-  write_file(".", "c.c", "int cusparseCreate(void);\nint main(void) { cusparseCreate(); }\n");
-  expect_refusal(CC("c.c", "-lcusparse"), "error: -lcusparse links nothing");
+  write_file(".", "b.c", "#include <cudnn.h>\n");
+  expect_refusal(CC("-c", "b.c", "-Itheirs"), "cudashim has no <cudnn.h> (cuDNN)");
+  write_file(".", "b.cu",
+             "#if __has_include(<nccl.h>) || __has_include(<cudnn.h>)\n#error found\n#endif\n");
+  ck_assert_int_eq(symlink("theirs", "their \"s"), 0);
+  expect_success(CC("-E", "b.cu", "-Itheirs", "-isystem", "their \"s", "-o", "b.ii"));
+  expect_refusal(CC("-x", "cu", "-E", "b.c", "-Itheirs"), "cudashim has no <cudnn.h> (cuDNN)");
+  write_file(".", "c.c", "int cudnnCreate(void);\nint main(void) { cudnnCreate(); }\n");
+  expect_refusal(CC("c.c", "-lcudnn"), "error: -lcudnn links nothing");
 }
 END_TEST
 

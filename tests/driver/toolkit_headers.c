@@ -37,6 +37,18 @@ int main(void) {
   EQ(nvmlDeviceGetClockInfo(device, NVML_CLOCK_SM, &value), NVML_SUCCESS);
   EQ(value, properties.clockRate / 1000);
   EQ(nvmlDeviceGetPowerUsage(device, &value), NVML_ERROR_NOT_SUPPORTED);
+  nvmlMemory_t memory = {0, 0, 0};
+  EQ(nvmlDeviceGetMemoryInfo(device, &memory), NVML_SUCCESS);
+  EQ(memory.free + memory.used, properties.totalGlobalMem);
+  nvmlDevice_t again = NULL;
+  EQ(nvmlDeviceGetUUID(device, name, sizeof name), NVML_SUCCESS);
+  EQ(strlen(name), 40);
+  EQ(nvmlDeviceGetHandleByUUID(name, &again), NVML_SUCCESS);
+  EQ(again == device, 1);
+  nvmlValueType_t type;
+  EQ(nvmlDeviceGetSamples(device, NVML_GPU_UTILIZATION_SAMPLES, 0, &type, &value, NULL),
+     NVML_ERROR_NOT_SUPPORTED);
+  EQ(nvmlClocksThrottleReasonAll & nvmlClocksThrottleReasonHwPowerBrakeSlowdown, 0x80);
   puts("PASS");
   return 0;
 }

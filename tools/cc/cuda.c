@@ -83,6 +83,7 @@ static List clang_command(const request *job, const char *source, bool device_si
     list_add(&argv, format("-O%s", job->optimisation));
   add_preprocessor_flags(job, &argv);
   add_host_compiler_flags(job, &argv, device_side);
+  hide_foreign_headers(&argv);
   list_extend(&argv, split(lenient_flags, " "));
   add_repaired_sources(&argv);
   if (device_side && job->architecture)
@@ -140,6 +141,7 @@ static bool finish_clang(pid_t child, const char *messages_path) {
   rounds = 0;
   fputs(messages, stderr);
   suggest_package(messages);
+  explain_missing_headers(without_colours(messages));
   require_success(clang_program(), status);
   return true;
 }
@@ -246,6 +248,8 @@ void compile_cuda(const request *job, const char *source, const char *output, co
     List argv = clang_command(job, source, true);
     add_dependency_flags(job, &argv, target);
     ADD(&argv, "-E", "-o", output);
-    run_stage(job, argv);
+    process run = {.argv = argv, .err = scratch_path("device-messages")};
+    while (!finish_clang(announce(job, argv) ? start_process(run) : 0, run.err))
+      continue;
   }
 }

@@ -84,6 +84,13 @@ void add_dependency_flags(const request *job, List *argv, const char *target);
 void compile_host(const request *job, const char *source, const char *language, const char *output,
                   const char *target);
 
+/* foreign.c: keeps an installed toolkit's headers from standing in for those that we lack. Each
+ * reads the search path from the command so far. The first is for clang. */
+void hide_foreign_headers(List *argv);
+void refuse_foreign_headers(List *argv);
+/* Says what is lacking, if clang's messages show that such a header was wanted. */
+void explain_missing_headers(const char *messages);
+
 /* clang_flags.c: what clang needs to stand in for the host compiler, on one side of a .cu file. */
 void add_host_compiler_flags(const request *job, List *argv, bool device_side);
 /* Whether a flag of the host compiler has its value in the next word. */

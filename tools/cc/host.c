@@ -70,6 +70,7 @@ void compile_host(const request *job, const char *source, const char *language, 
   if (job->no_warnings)
     list_add(&argv, "-w");
   add_preprocessor_flags(job, &argv);
+  refuse_foreign_headers(&argv);
   add_dependency_flags(job, &argv, target);
   list_extend(&argv, job->host_flags);
   ADD(&argv, "-x", language, source, "-o", output);

@@ -35,7 +35,8 @@ List link_inputs(List inputs) {
                        : input[0] == '-'         ? NULL
                                                  : library_name_of(input);
     bool ours = name && (exists(toolkit_path(format("lib64/lib%s.so", name))) ||
-                         exists(toolkit_path(format("lib64/lib%s.a", name))));
+                         exists(toolkit_path(format("lib64/lib%s.a", name))) ||
+                         missing_part_of_library(name));
     if (ours && exists(input) && !holds_rival_libraries(folder_of(input)))
       ours = false;
     list_add(&result, ours ? format("-l%s", name) : input);
@@ -80,7 +81,7 @@ static void add_library_folders(const request *job, List *argv) {
   size_t i = 0;
   for (; i < folders.count && !holds_rival_libraries(folders.strings[i]); i++)
     list_add(argv, format("-L%s", folders.strings[i]));
-  list_add(argv, format("-L%s", toolkit_path("lib64")));
+  ADD(argv, format("-L%s", toolkit_path("lib64")), format("-L%s", toolkit_path("unprovided")));
   for (; i < folders.count; i++)
     list_add(argv, format("-L%s", folders.strings[i]));
 }

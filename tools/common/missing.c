@@ -1,11 +1,9 @@
-/* The toolkit folder has a stand-in for each missing header and library, which keeps NVIDIA's from
- * being found. A stand-in opens with a mark that tells it from the real thing. */
+/* The table in missing.def, less what the toolkit folder turns out to hold. */
 #include "missing.h"
 
 #include "files.h"
 #include "layout.h"
 
-#include <stdio.h>
 #include <string.h>
 
 static const struct {
@@ -16,18 +14,19 @@ static const struct {
 #undef PART
 };
 
-static bool is_stand_in(const char *path) {
-  char start[32] = "";
-  FILE *file = fopen(path, "re");
-  if (!file)
-    return false;
-  bool marked = fgets(start, sizeof start, file) && starts_with(start, "/* Not in cudashim");
-  fclose(file);
-  return marked;
+List missing_headers(void) {
+  List all = {0};
+  for (size_t i = 0; i < COUNT_OF(parts); i++) {
+    List headers = split(parts[i].headers, " ");
+    for (size_t j = 0; j < headers.count; j++)
+      if (!exists(toolkit_path(format("include/%s", headers.strings[j]))))
+        list_add(&all, headers.strings[j]);
+  }
+  return all;
 }
 
 const char *missing_part_of_header(const char *header) {
-  if (is_stand_in(toolkit_path(format("include/%s", header))))
+  if (!exists(toolkit_path(format("include/%s", header))))
     for (size_t i = 0; i < COUNT_OF(parts); i++)
       if (list_has(split(parts[i].headers, " "), header))
         return parts[i].name;
@@ -37,7 +36,7 @@ const char *missing_part_of_header(const char *header) {
 const char *missing_part_of_library(const char *library) {
   const char *variant = strstr(library, "_static");
   const char *name = variant ? format("%.*s", (int)(variant - library), library) : library;
-  if (is_stand_in(toolkit_path(format("lib64/lib%s.so", name))))
+  if (exists(toolkit_path(format("unprovided/lib%s.so", name))))
     for (size_t i = 0; i < COUNT_OF(parts); i++)
       if (list_has(split(parts[i].libraries, " "), name))
         return parts[i].name;

@@ -2,6 +2,10 @@
 #ifndef TOOLS_COMMON_MISSING_H
 #define TOOLS_COMMON_MISSING_H
 
+#include "support/strings.h"
+
+List missing_headers(void);
+
 /* Each gives the name of the missing part, or null if the thing is provided or is not the
  * toolkit's. A library is named as after -l. */
 const char *missing_part_of_header(const char *header);

@@ -9,13 +9,21 @@
 #include <unistd.h>
 
 /* Asking twice changes nothing more. */
+static const char *all_first_in(const char *variable, const char *const *folders) {
+  List ours = {0};
+  for (; *folders; folders++) {
+    if (strchr(*folders, ':'))
+      fatal("%s cannot go into %s, because of the colon in its name", *folders, variable);
+    list_add(&ours, *folders);
+  }
+  const char *old = getenv(variable), *start = join(ours, ":");
+  if (!old || !*old || equal(old, start))
+    return start;
+  return starts_with(old, format("%s:", start)) ? old : format("%s:%s", start, old);
+}
+
 static const char *first_in(const char *variable, const char *folder) {
-  if (strchr(folder, ':'))
-    fatal("%s cannot go into %s, because of the colon in its name", folder, variable);
-  const char *old = getenv(variable);
-  if (!old || !*old || equal(old, folder))
-    return folder;
-  return starts_with(old, format("%s:", folder)) ? old : format("%s:%s", folder, old);
+  return all_first_in(variable, WORDS(folder));
 }
 
 /* Names and values, in turn. */
@@ -32,7 +40,8 @@ static List settings(void) {
   /* The host compiler may be run directly, and NVIDIA's files may be on its default paths. */
   ADD(&all, "C_INCLUDE_PATH", first_in("C_INCLUDE_PATH", toolkit_path("default-include")));
   ADD(&all, "CPLUS_INCLUDE_PATH", first_in("CPLUS_INCLUDE_PATH", toolkit_path("default-include")));
-  ADD(&all, "LIBRARY_PATH", first_in("LIBRARY_PATH", toolkit_path("lib")));
+  ADD(&all, "LIBRARY_PATH",
+      all_first_in("LIBRARY_PATH", WORDS(toolkit_path("lib"), toolkit_path("unprovided"))));
   ADD(&all, "LD_RUN_PATH", first_in("LD_RUN_PATH", tree_path("lib")));
   ADD(&all, "LD_LIBRARY_PATH", first_in("LD_LIBRARY_PATH", tree_path("lib")));
   const char *search = getenv("CPATH");

@@ -13,3 +13,10 @@ target_link_libraries(by_find_toolkit PRIVATE CUDA::cudart_static)
 find_package(cudashim 0.1 REQUIRED)
 add_executable(by_find_cudashim ${samples}/device_query.c)
 target_link_libraries(by_find_cudashim PRIVATE cudashim::cudashim)
+
+# An optional library that cudashim lacks must not be found, here or in another toolkit.
+find_library(nccl nccl HINTS ${CUDAToolkit_LIBRARY_DIR} /usr/local/cuda PATH_SUFFIXES lib lib64)
+find_path(cudnn cudnn.h PATHS ${CUDAToolkit_INCLUDE_DIRS} NO_DEFAULT_PATH)
+if(nccl OR cudnn)
+  message(FATAL_ERROR "found ${nccl} and ${cudnn}")
+endif()
