@@ -30,6 +30,7 @@
 
 typedef struct {
   global uchar *status;
+  ulong local_shift, private_shift;
   global const ulong2 *ranges; /* first handle, size */
   global uchar *spill;
   bool faulted;
@@ -43,6 +44,8 @@ typedef struct {
 #define CS_CONTEXT(block)                                                                          \
   cs_context_t cs_context;                                                                         \
   cs_context.status = block;                                                                       \
+  cs_context.local_shift = cs_local_shift;                                                         \
+  cs_context.private_shift = cs_private_shift;                                                     \
   cs_context.ranges = cs_ranges;                                                                   \
   cs_context.spill = 0;                                                                            \
   cs_context.faulted = false;                                                                      \
@@ -51,7 +54,7 @@ typedef struct {
 #define CS_ARGUMENT(buffer, offset) ((global uchar *)(offset))
 
 /* The block of spilled arguments has no handle, so it gets one that no host address can equal. */
-#define CS_SPILL_HANDLE (1UL << 61)
+#define CS_SPILL_HANDLE (0x4eUL << 40)
 #define CS_SPILL(pointer) ((global uchar *)CS_SPILL_HANDLE)
 #define CS_BIND_SPILL cs_context.spill = cs_spill_buffer + cs_spill_offset;
 
@@ -76,10 +79,11 @@ static __attribute__((noinline)) global uchar *cs_handle_resolve(cs_context_t *c
 
 typedef struct {
   global uchar *status;
+  ulong local_shift, private_shift;
 } cs_context_t;
 
 #define CS_STATUS_IF_HANDLES 0
-#define CS_CONTEXT(block) cs_context_t cs_context = {block};
+#define CS_CONTEXT(block) cs_context_t cs_context = {block, cs_local_shift, cs_private_shift};
 #define CS_ARGUMENT(buffer, offset) (buffer + offset)
 #define CS_SPILL(pointer) (pointer)
 #define CS_BIND_SPILL

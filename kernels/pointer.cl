@@ -1,19 +1,49 @@
 /* Generic pointers, and the forms of loads and stores.
  *
- * A pointer in memory, or one whose space is known only at run time, is a ulong. Its top two bits
- * are 1 for shared memory and 2 for private; any other value is a global address or handle as the
- * host sees it. */
+ * A pointer in memory, or one whose space is known only at run time, is a ulong. A global one is
+ * the address or handle that the host sees. Shared and private memory appear in two windows where
+ * no host or device puts memory. As in CUDA, these lie below 2^47, since programs keep tags of
+ * their own in the top bits, and the low half of a shared pointer is its 32-bit address. */
 #ifndef CUDASHIM_POINTER_CL
 #define CUDASHIM_POINTER_CL
 #include <cudashim/base.cl>
 
-#define CS_SPACE(p) ((uint)((p) >> 62) % 3)
+#define CS_LOCAL_WINDOW (0x4cUL << 40)
+#define CS_PRIVATE_WINDOW (0x4dUL << 40)
+#define CS_SPACE(p) ((p) >> 41 == CS_LOCAL_WINDOW >> 41 ? (uint)((p) >> 40 & 1) + 1 : 0)
 #define CS_TAG_global(p) ((ulong)(p))
-#define CS_TAG_local(p) ((ulong)(local uchar *)(p) + (1UL << 62))
-#define CS_TAG_private(p) ((ulong)(private uchar *)(p) + (2UL << 62))
+#define CS_TAG_local(p) (CS_NARROW((ulong)(local uchar *)(p), 48) + cs_local_shift)
+#define CS_TAG_private(p) (CS_NARROW((ulong)(private uchar *)(p), 32) + cs_private_shift)
 #define CS_UNTAG_global(p) ((global uchar *)(p))
-#define CS_UNTAG_local(p) ((local uchar *)((p) - (1UL << 62)))
-#define CS_UNTAG_private(p) ((private uchar *)((p) - (2UL << 62)))
+#define CS_UNTAG_local(p) ((local uchar *)CS_WIDEN((p) - cs_local_shift, 48))
+#define CS_UNTAG_private(p) ((private uchar *)CS_WIDEN((p) - cs_private_shift, 32))
+
+/* Oclgrind's addresses are an array's number, and an offset of so many `bits`. */
+#ifdef CS_CHECKING
+CS_FUNCTION ulong cs_pointer_move_number(ulong address, uint from, uint to) {
+  ulong number = (address + (1UL << from >> 1)) >> from;
+  return (number << to) + address - (number << from);
+}
+#define CS_NARROW(address, bits) cs_pointer_move_number(address, bits, 24)
+#define CS_WIDEN(address, bits) cs_pointer_move_number(address, 24, bits)
+#define CS_WINDOW_BASE(anchor) 0
+#else
+#define CS_NARROW(address, bits) (address)
+#define CS_WIDEN(address, bits) (address)
+/* A CPU's addresses are too wide, so a window starts 1 GiB below `anchor`, an array of its space.
+ */
+#define CS_WINDOW_BASE(anchor)                                                                     \
+  ((ulong)(anchor) >> 32 ? ((ulong)(anchor) & ~0xffffUL) - (1UL << 30) : 0)
+#endif
+
+/* Begins a kernel that tags pointers. `shared` is any of its shared arrays, or 0. */
+#define CS_WINDOWS(shared)                                                                         \
+  uchar cs_anchor[1];                                                                              \
+  const ulong cs_local_shift = CS_LOCAL_WINDOW - (CS_PTX ? 0 : CS_WINDOW_BASE(shared));            \
+  const ulong cs_private_shift = CS_PRIVATE_WINDOW - CS_WINDOW_BASE(cs_anchor);
+
+/* For an alignment that drivers do not give by themselves. */
+#define CS_ALIGN_UP(p, alignment) ((p) + (-(size_t)(p) & ((alignment) - 1)))
 
 /* For a kernel that tags a private pointer. Intel's CPU driver rearranges private memory when it
  * vectorises across work-items, and loses track of an address that has become an integer. */
@@ -47,22 +77,5 @@
 #define CS_STORE2(s, t, p, a, b) CS_WORD(s, t##2, p, 0) = (t##2)(a, b)
 #define CS_STORE4(s, t, p, a, b, c, d) CS_WORD(s, t##4, p, 0) = (t##4)(a, b, c, d)
 #endif
-
-/* Shared addresses in 32 bits. A CPU's are wider, so they are taken from just below `anchor`, which
- * is any shared array. Oclgrind's are an array's number in the top 16 bits, and an offset. */
-CS_FUNCTION ulong cs_pointer_shared_base(local uint *anchor) {
-  return (ulong)anchor >> 32 ? ((ulong)anchor & ~0xffffUL) - (1UL << 30) : 0;
-}
-CS_FUNCTION uint cs_pointer_shared_offset(local uint *anchor, ulong pointer) {
-  ulong address = pointer - (1UL << 62);
-  if (!CS_PTX && (ulong)anchor >> 48)
-    return (uint)(address >> 48 << 24 | (address & 0xffffff));
-  return (uint)(CS_PTX ? address : address - cs_pointer_shared_base(anchor));
-}
-CS_FUNCTION ulong cs_pointer_from_offset(local uint *anchor, uint offset) {
-  if (!CS_PTX && (ulong)anchor >> 48)
-    return (1UL << 62) + ((ulong)(offset >> 24) << 48 | (offset & 0xffffff));
-  return (1UL << 62) + (CS_PTX ? 0 : cs_pointer_shared_base(anchor)) + offset;
-}
 
 #endif

@@ -13,6 +13,7 @@ typedef struct {
 } cs_report_t;
 
 CS_REPORT_FUNCTION uchar cs_report_read(cs_context_t *context, ulong pointer) {
+  ulong cs_local_shift = context->local_shift, cs_private_shift = context->private_shift;
   if (CS_SPACE(pointer) == 1)
     return *CS_UNTAG_local(pointer);
   if (CS_SPACE(pointer) == 2)

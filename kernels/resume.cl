@@ -67,6 +67,10 @@
 #else
 #define CS_WAIT_UNLESS_CHECKING CS_WAIT
 #endif
+/* After a yield: whether to end the thread, since whoever it waits for may have failed. Few yields
+ * look, so that a GPU's threads do not all queue for one word. */
+#define CS_GIVES_UP                                                                                \
+  (++CS_OWN cs_yields % 64 == 0 && CS_ROUTED(CS_AGREED)(cs_status_failed(cs_status)))
 #define CS_REGROUP CS_ROUTED(CS_REGROUP)()
 #define CS_RESULT CS_ROUTED(CS_RESULT)()
 #define CS_EXIT CS_ROUTED(CS_EXIT)()
@@ -76,6 +80,11 @@
 #define CS_RESUME_direct(search)
 #define CS_WAIT_direct(site, kind, mask, value, b, c)                                              \
   cs_result = CS_TOGETHER(kind, mask, value, b, c);
+#if CS_NATIVE_WARPS
+#define CS_AGREED_direct(vote) vote
+#else
+#define CS_AGREED_direct(vote) CS_TOGETHER(CS_COUNT, 0, vote, 0, 0)
+#endif
 #define CS_REGROUP_direct()
 #define CS_RESULT_direct() cs_result
 #define CS_EXIT_direct() return;
@@ -97,6 +106,7 @@
   cs_lane->value = operand;                                                                        \
   goto cs_meet;                                                                                    \
   cs_site##site :;
+#define CS_AGREED_meeting(vote) vote
 #define CS_REGROUP_meeting()
 #define CS_RESULT_meeting() cs_lane->mask
 #define CS_EXIT_meeting()                                                                          \
@@ -142,6 +152,7 @@
     cs_arrays = cs_all_arrays + cs_rank;
 #define CS_RESUME_serial CS_RESUME_meeting
 #define CS_WAIT_serial CS_WAIT_meeting
+#define CS_AGREED_serial(vote) vote
 #define CS_REGROUP_serial()
 #define CS_RESULT_serial CS_RESULT_meeting
 #define CS_EXIT_serial CS_EXIT_meeting

@@ -16,6 +16,11 @@ CS_FUNCTION bool cs_status_raise(global uchar *status, uint error) {
   return atomic_cmpxchg((volatile global uint *)status + CS_STATUS_ERROR, 0, error) == 0;
 }
 
+/* Whether a thread has raised one, or the host wants all waiting to end. */
+CS_FUNCTION bool cs_status_failed(global uchar *status) {
+  return ((volatile global uint *)status)[CS_STATUS_ERROR] != 0;
+}
+
 /* Returns the record with its header written, or null if it does not fit. */
 CS_FUNCTION global uchar *cs_status_record(global uchar *status, uint kind, uint size) {
   volatile global uint *words = (volatile global uint *)status;

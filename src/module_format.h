@@ -67,6 +67,9 @@ enum {
   CS_KERNEL_STACK = 1 << 4,           /* is recursive */
   CS_KERNEL_FLUSH_DENORMALS = 1 << 5, /* build with -cl-denorms-are-zero */
   CS_KERNEL_SYSTEM_ATOMICS = 1 << 7,  /* has atomics that must exclude the host's */
+  /* Never writes to its CS_ARG_STATUS, unless it is indirect and has CS_HANDLES. Like any kernel
+   * that may wait for other threads, it stops waiting once it sees an error there. */
+  CS_KERNEL_ONLY_WATCHES = 1 << 9,
 };
 
 /* A whole OpenCL program for a kernel. */
@@ -100,11 +103,13 @@ typedef struct {
 /* A "pair" is two OpenCL arguments: a cl_mem, and a cl_long offset into it that may lie outside
  * it. A null pointer is a null cl_mem and 0. All but CS_ARG_BUFFERS fit in 504 bytes. */
 typedef enum {
-  CS_ARG_VALUE,          /* the `size` bytes of the parameter */
+  /* The `size` bytes of the parameter. If `offset` is 8 they are cut into arguments of that many
+   * bytes, and the last is padded. */
+  CS_ARG_VALUE,
   CS_ARG_POINTER,        /* a pair, for the pointer that the parameter holds */
   CS_ARG_SPILLED,        /* no OpenCL argument: `size` bytes at `offset` in CS_ARG_SPILL_BLOCK */
   CS_ARG_SPILL_BLOCK,    /* a pair, for `size` read-only bytes that are 128-byte aligned */
-  CS_ARG_DYNAMIC_SHARED, /* local memory: the launch's shared size, and at least 1 byte */
+  CS_ARG_DYNAMIC_SHARED, /* local memory: the launch's shared size and `offset` more; at least 1 */
   CS_ARG_SCRATCH,        /* local memory: `offset` bytes, and `size` more for each warp of 32 */
   CS_ARG_VARIABLES,      /* a pair, for the module's variables. It may come more than once. */
   CS_ARG_STATUS,         /* a pair, for a cs_status */

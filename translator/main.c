@@ -37,6 +37,7 @@ static const struct {
     {"indirect-calls", resolve_indirect_calls},
     {"ptx", lower_inline_ptx},
     {"optimise", optimise},
+    {"share-locals", share_local_arrays},
     {"legalise", legalise},
     {"by-value", copy_by_value_parameters},
 };

@@ -88,6 +88,20 @@ START_TEST(only_kernels_that_need_it_are_resumable) {
        "native, serial, resumable"},
       {"if (t >= 32) return; __syncthreads(); SHUFFLE", "native, serial, resumable"},
       {"while (atomicCAS(p, 0, 1)) {} p[1]++; atomicExch(p, 0);", "native, serial, resumable"},
+      /* Loops that end by themselves, and so need no yield. */
+      {"int o; do o = *(volatile int *)p; while (atomicCAS(p, o, o * n) != o);", "plain"},
+      {"for (int s, o = *p; o < n;) { s = o, o = atomicCAS(p, s, n); if (o == s) break; }",
+       "plain"},
+      {"for (int i; (i = atomicAdd(p, 1)) < n;) p[i + 1] = i;", "plain"},
+      {"for (int e = p[t]; e < p[t + 1]; e++) if (!atomicCAS(p + p[e], 0, 1))"
+       " p[atomicAdd(p, 1)] = e;",
+       "plain"},
+      {"for (int i = t; i >= 0; i = p[i]) atomicAdd(p + n, i);", "plain"},
+      {"for (int i = 0; i < n; i++) if (atomicExch(p + i, 1)) __trap();", "plain"},
+      {"for (int i = 0; i < n; i++) if (atomicExch(p + i, 1)) break;", "native, serial, resumable"},
+      {"while (atomicAdd(p, 1) > n) {}", "native, serial, resumable"},
+      {"while (atomicAdd(p, 1) < n) atomicSub(p, 1);", "native, serial, resumable"},
+      {"for (;;) atomicAdd(p, 1);", "native, serial, plain"},
   };
   const char *source = "#define SHUFFLE p[t] = __shfl_xor_sync(__activemask(), p[t], 1);\n"
                        "#define TILE __shared__ int s[256];\n";

@@ -56,8 +56,10 @@ typedef struct {
   cs_module_argument *parameters; /* how each one travels */
   cs_module_parameter *layouts;   /* and where it lies among the others */
   uint32_t spilled_bytes;
-  bool indirect;       /* CS_KERNEL_INDIRECT */
-  cs_route_set routes; /* that it may take */
+  bool indirect;            /* CS_KERNEL_INDIRECT */
+  bool subroutines_observe; /* one of them can see another thread's progress */
+  bool yields;              /* and so takes a status block, which tells it when to stop waiting */
+  cs_route_set routes;      /* that it may take */
 } Kernel;
 
 /* Is it written inside the frame of resume.cl? */
@@ -86,6 +88,10 @@ bool loop_contains(const Kernel *kernel, const Loop *loop, LLVMValueRef value);
 /* The shared accesses before which the lanes of a warp must be in step, although no call says so.
  */
 List find_unordered_accesses(Kernel *kernel);
+
+/* May the loop be waiting for another thread? The first of these prepares for the second. */
+void find_observing_subroutines(Kernel *kernel);
+bool may_wait(Kernel *kernel, const Function *function, const Loop *loop);
 
 /* For a function's calls of its own cycle: from each call to the List of values that it must save,
  * because they are used after it. */

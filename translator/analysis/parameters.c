@@ -1,9 +1,35 @@
 /* Decides how each of a kernel's parameters travels. OpenCL promises only 1,024 bytes of arguments,
- * and handles need half of them for buffers. What does not fit goes in a block of global memory. */
+ * and handles need half of them for buffers. What does not fit goes in a block of global memory.
+ *
+ * Drivers disagree with themselves about how a struct is passed, so only scalars are: a struct
+ * travels as words of 8 bytes. */
 #include "kernel.h"
 
 /* The hidden arguments take the rest of the 504 bytes that the module format allows. */
-enum { DIRECT_BYTES = 368, PAIR_BYTES = 16, LARGEST_DIRECT_ALIGNMENT = 16 };
+enum { DIRECT_BYTES = 368, PAIR_BYTES = 16, WORD_BYTES = 8 };
+/* Each thread puts the words together again. That costs nothing while they stay in registers. */
+enum { LARGEST_COPIED = 64 };
+
+static bool is_only_loaded_from_known_places(LLVMValueRef pointer) {
+  FOR_USES (use, pointer) {
+    LLVMValueRef user = LLVMGetUser(use);
+    if (LLVMIsALoadInst(user) ||
+        (callee_of(user) && starts_with(name_of(callee_of(user)), "llvm.mem")))
+      continue;
+    if (!LLVMIsAGetElementPtrInst(user) || !is_only_loaded_from_known_places(user))
+      return false;
+    for (int i = 1; i < LLVMGetNumOperands(user); i++)
+      if (!LLVMIsAConstantInt(LLVMGetOperand(user, i)))
+        return false;
+  }
+  return true;
+}
+
+static bool is_scalar(LLVMTypeRef type, size_t size) {
+  LLVMTypeKind kind = LLVMGetTypeKind(type);
+  return size <= WORD_BYTES &&
+         (kind == LLVMIntegerTypeKind || kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind);
+}
 
 void plan_parameters(Kernel *kernel) {
   unsigned count = LLVMCountParams(kernel->ir);
@@ -25,10 +51,15 @@ void plan_parameters(Kernel *kernel) {
         (cs_module_parameter){(uint32_t)packed, (uint32_t)size, (uint32_t)alignment};
     packed += size;
 
-    size_t end = is_pointer ? align_up(direct, 8) + PAIR_BYTES : align_up(direct, alignment) + size;
-    if (end <= DIRECT_BYTES && size && alignment <= LARGEST_DIRECT_ALIGNMENT &&
-        size % alignment == 0) {
+    bool scalar = !copied && is_scalar(type, size);
+    size_t end = scalar ? align_up(direct, size) + size
+                        : align_up(direct, WORD_BYTES) +
+                              (is_pointer ? PAIR_BYTES : align_up(size, WORD_BYTES));
+    if (end <= DIRECT_BYTES && size &&
+        (size <= LARGEST_COPIED || !copied ||
+         is_only_loaded_from_known_places(LLVMGetParam(kernel->ir, i)))) {
       argument->kind = is_pointer ? CS_ARG_POINTER : CS_ARG_VALUE;
+      argument->offset = scalar || is_pointer ? 0 : WORD_BYTES;
       direct = end;
     } else {
       argument->kind = CS_ARG_SPILLED;

@@ -60,7 +60,8 @@ static bool only_measured(LLVMValueRef address) {
   return true;
 }
 
-/* The pointer that an integer was made from by rounding or stepping, or NULL. */
+/* The pointer that an integer was made from by rounding or stepping, or NULL. A program's own tag
+ * in the top bits is neither: a device's shared or private pointers may be too narrow for it. */
 static LLVMValueRef origin_of(LLVMValueRef address) {
   for (;; address = LLVMGetOperand(address, 0)) {
     LLVMOpcode opcode = opcode_of(address);
@@ -68,6 +69,9 @@ static LLVMValueRef origin_of(LLVMValueRef address) {
       return LLVMGetOperand(address, 0);
     if ((opcode != LLVMAnd && opcode != LLVMOr && opcode != LLVMAdd) ||
         !LLVMIsAConstantInt(LLVMGetOperand(address, 1)))
+      return NULL;
+    int64_t amount = (int64_t)constant_word(LLVMGetOperand(address, 1), 0);
+    if (amount != (int32_t)amount || (opcode != LLVMAdd && (amount < 0) != (opcode == LLVMAnd)))
       return NULL;
   }
 }
@@ -110,7 +114,7 @@ static Spaces of_result(Inference *in, LLVMValueRef instruction) {
   case LLVMCall: {
     const Builtin *builtin = builtin_of(instruction);
     if (builtin)
-      return builtin->flags & BUILTIN_ANCHOR ? SPACE_SHARED : SPACE_GLOBAL;
+      return builtin->flags & BUILTIN_GIVES_SHARED ? SPACE_SHARED : SPACE_GLOBAL;
     return 0; /* A subroutine's returns add theirs. */
   }
   default:

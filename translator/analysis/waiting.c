@@ -3,7 +3,7 @@
  *
  * - Old warp-synchronous code expects the lanes of a warp to make volatile accesses in step, and to
  *   pass a fence together.
- * - A loop that polls memory expects the writer to get a turn.
+ * - A loop that polls memory expects the writer to get a turn; polling.c finds those.
  * - Some code leaves the `volatile` out; races.c finds what it can of that. */
 #include "kernel.h"
 
@@ -69,83 +69,6 @@ static void add_lock_steps(Kernel *kernel, LLVMBuilderRef builder) {
   }
 }
 
-static bool is_invariant(const Kernel *kernel, const Loop *loop, LLVMValueRef value, int depth) {
-  if (!loop_contains(kernel, loop, value))
-    return true;
-  if (!depth || LLVMIsAPHINode(value) || LLVMIsAAtomicRMWInst(value) ||
-      LLVMIsAAtomicCmpXchgInst(value) || (LLVMIsALoadInst(value) && LLVMGetVolatile(value)))
-    return false;
-  for (int i = 0; i < LLVMGetNumOperands(value); i++)
-    if (!is_invariant(kernel, loop, LLVMGetOperand(value, i), depth - 1))
-      return false;
-  return true;
-}
-
-/* Reads the same place again and again, hoping for another value. A compare-and-swap that retries
- * with what it found, or an add that draws a ticket, makes progress alone. */
-static bool polls(Kernel *kernel, const Loop *loop, LLVMValueRef instruction) {
-  enum { DEPTH = 8 };
-  switch (opcode_of(instruction)) {
-  case LLVMLoad:
-    if (!LLVMGetVolatile(instruction) &&
-        LLVMGetOrdering(instruction) == LLVMAtomicOrderingNotAtomic)
-      return false;
-    break;
-  case LLVMAtomicCmpXchg:
-    if (!is_invariant(kernel, loop, LLVMGetOperand(instruction, 1), DEPTH))
-      return false;
-    break;
-  case LLVMAtomicRMW:
-    if (LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpAdd &&
-        !LLVMIsNull(LLVMGetOperand(instruction, 1)))
-      return false;
-    break;
-  default:
-    return false;
-  }
-  LLVMValueRef address = LLVMGetOperand(instruction, 0);
-  return spaces_of(kernel, address) != SPACE_PRIVATE && is_invariant(kernel, loop, address, DEPTH);
-}
-
-static void taint(List *tainted, Map *seen, LLVMValueRef value) {
-  if (!map_get(seen, value)) {
-    map_put(seen, value, value);
-    list_add(tainted, value);
-  }
-}
-
-static bool leaves(const Kernel *kernel, const Loop *loop, LLVMValueRef branch) {
-  for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
-    if (!loop_contains(kernel, loop, LLVMGetFirstInstruction(LLVMGetSuccessor(branch, i))))
-      return true;
-  return false;
-}
-
-/* Does what the loop polls decide when it ends? */
-static bool spins(Kernel *kernel, const Function *function, const Loop *loop) {
-  List tainted = {0}, flags = {0};
-  Map seen = {0};
-  for (size_t b = loop->first; b <= loop->last; b++)
-    FOR_BLOCK (instruction, ((Block *)function->blocks.items[b])->ir) {
-      if (polls(kernel, loop, instruction))
-        taint(&tainted, &seen, instruction);
-      if (LLVMIsAPHINode(instruction) && b != loop->first)
-        list_add(&flags, instruction);
-    }
-  for (size_t i = 0; i < tainted.count; i++) {
-    LLVMValueRef value = tainted.items[i];
-    if (LLVMIsATerminatorInst(value) && leaves(kernel, loop, value))
-      return true;
-    /* A branch can set a flag that ends the loop later. */
-    while (LLVMIsATerminatorInst(value) && flags.count)
-      taint(&tainted, &seen, flags.items[--flags.count]);
-    FOR_USES (use, value)
-      if (loop_contains(kernel, loop, LLVMGetUser(use)))
-        taint(&tainted, &seen, LLVMGetUser(use));
-  }
-  return false;
-}
-
 static bool has_sync(const Function *function, const Loop *loop, SyncKind kind) {
   for (size_t b = loop->first; b <= loop->last; b++)
     FOR_BLOCK (instruction, ((Block *)function->blocks.items[b])->ir)
@@ -157,7 +80,7 @@ static bool has_sync(const Function *function, const Loop *loop, SyncKind kind) 
 /* Lanes that skip part of a loop's body wait at its end for the rest, as they do in hardware. */
 static void mark_loop(Kernel *kernel, LLVMBuilderRef builder, const Function *function,
                       const Loop *loop) {
-  const char *name = spins(kernel, function, loop)             ? "__cs_yield"
+  const char *name = may_wait(kernel, function, loop)          ? "__cs_yield"
                      : has_sync(function, loop, SYNC_CONVERGE) ? "__cs_lock_step"
                                                                : NULL;
   const List *entering = &((Block *)function->blocks.items[loop->first])->node.previous;
@@ -174,6 +97,7 @@ void add_waiting_points(Kernel *kernel) {
   List unordered = find_unordered_accesses(kernel);
   for (size_t i = 0; i < unordered.count; i++)
     step_before(builder, unordered.items[i], "__cs_unasked_step");
+  find_observing_subroutines(kernel);
   for (size_t f = 0; f < kernel->functions.count; f++) {
     const Function *function = kernel->functions.items[f];
     for (size_t i = 0; i < function->loops.count; i++)
@@ -181,4 +105,6 @@ void add_waiting_points(Kernel *kernel) {
   }
   LLVMDisposeBuilder(builder);
   list_instructions(kernel);
+  for (size_t i = 0; i < kernel->instructions.count; i++)
+    kernel->yields |= sync_kind(kernel->instructions.items[i]) == SYNC_YIELD;
 }

@@ -50,6 +50,9 @@ static void emit_wait(Emitter *e, const Builtin *builtin) {
   if (shape_of_value(e, e->instruction).count) {
     e->uses_scratch = true;
     assign(e, 0, "CS_RESULT");
+  } else if (builtin->sync == SYNC_YIELD) {
+    e->uses_scratch = true;
+    statement(e, "if (CS_GIVES_UP) { CS_EXIT }");
   }
 }
 

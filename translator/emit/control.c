@@ -201,8 +201,11 @@ static uint64_t alloca_bytes(const Emitter *e, LLVMValueRef alloca) {
     return 0;
   uint64_t bytes =
       constant_word(count, 0) * LLVMABISizeOfType(e->kernel->layout, LLVMGetAllocatedType(alloca));
-  return align_up(bytes ? bytes : 1,
-                  e->function->cycle ? FRAME_ALIGNMENT : LLVMGetAlignment(alloca));
+  unsigned alignment = LLVMGetAlignment(alloca);
+  if (!e->function->cycle)
+    return align_up(bytes ? bytes : 1, alignment);
+  return align_up(bytes ? bytes : 1, FRAME_ALIGNMENT) +
+         (alignment > FRAME_ALIGNMENT ? alignment : 0);
 }
 
 void emit_alloca(Emitter *e) {
@@ -211,7 +214,11 @@ void emit_alloca(Emitter *e) {
   if (!bytes || bytes > LARGEST_PRIVATE) {
     refuse(e, bytes ? "a local array above 512 KiB" : "a local array of run-time size");
   } else if (e->function->cycle) {
-    assign(e, 0, format("%s + %s + %" PRIu64, stack(e), frame_of(e, e->function), e->frame_used));
+    const char *place =
+        format("%s + %s + %" PRIu64, stack(e), frame_of(e, e->function), e->frame_used);
+    unsigned alignment = LLVMGetAlignment(alloca);
+    assign(e, 0,
+           alignment > FRAME_ALIGNMENT ? format("CS_ALIGN_UP(%s, %u)", place, alignment) : place);
     e->frame_used += bytes;
   } else {
     const char *name = format("a%u", ++e->variables);

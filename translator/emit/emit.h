@@ -61,8 +61,13 @@ typedef struct {
   unsigned line;
   unsigned variables, waits;
   uint64_t frame_used;
-  bool uses_dynamic_shared, uses_variables, uses_constants, uses_scratch, tags_private;
+  const char *any_shared_array;
+  unsigned dynamic_alignment; /* of its dynamic shared memory, or 0 if it has none */
+  bool uses_variables, uses_constants, uses_scratch, has_windows, tags_private;
 } Emitter;
+
+/* That of OpenCL's largest type. Drivers align local memory no further, whatever they are told. */
+enum { LARGEST_LOCAL_ALIGNMENT = 128 };
 
 /* values.c */
 void statement(Emitter *e, const char *pattern, ...) PRINTF_LIKE(2);

@@ -12,7 +12,7 @@ enum { LONGEST_ENTRY = 48 };
 
 typedef struct {
   Emitter *e;
-  Text types, signature, setup;
+  Text signature, setup;
   bool has_restrict;
 } Frame;
 
@@ -89,30 +89,25 @@ static void receive_bytes(Emitter *e, unsigned position, const char *address, Sp
   load_through(e, access, type, LLVMABIAlignmentOfType(e->kernel->layout, type), false);
 }
 
-static void add_value(Frame *f, unsigned position, const char *name) {
-  Emitter *e = f->e;
-  LLVMValueRef kernel = e->kernel->ir;
-  cs_module_argument argument = e->kernel->parameters[position];
-  LLVMTypeRef type = LLVMTypeOf(e->instruction);
-  Shape shape = shape_of(e, type);
-  if (!by_value_type(kernel, position) && shape.count == 1 && argument.size <= 8) {
-    static const char *const integers[] = {
-        [1] = "uchar", [2] = "ushort", [4] = "uint", [8] = "ulong"};
-    Part part = shape.parts[0];
-    bool real = part.kind == PART_FLOAT;
-    add_argument(f, argument,
-                 format("%s %s", real ? c_type(part, 0) : integers[argument.size], name));
-    assign(e, 0, real ? name : masked(e, name, part.bits));
-    return;
-  }
-  unsigned alignment = by_value_type(kernel, position)
-                           ? by_value_alignment(kernel, position)
-                           : LLVMABIAlignmentOfType(e->kernel->layout, type);
-  const char *tag = format("struct %s_%s", e->out->entry, name);
-  text_print(&f->types, "%s { uchar bytes[%u]; } __attribute__((aligned(%u)));\n", tag,
-             argument.size, alignment);
-  add_argument(f, argument, format("%s %s", tag, name));
-  receive_bytes(e, position, format("%s.bytes", name), SPACE_PRIVATE);
+static void add_scalar(Frame *f, cs_module_argument argument, const char *name) {
+  static const char *const integers[] = {
+      [1] = "uchar", [2] = "ushort", [4] = "uint", [8] = "ulong"};
+  Part part = shape_of_value(f->e, f->e->instruction).parts[0];
+  bool real = part.kind == PART_FLOAT;
+  add_argument(f, argument,
+               format("%s %s", real ? c_type(part, 0) : integers[argument.size], name));
+  assign(f->e, 0, real ? name : masked(f->e, name, part.bits));
+}
+
+static void add_words(Frame *f, cs_module_argument argument, const char *name) {
+  List words = {0};
+  for (uint32_t at = 0; at < argument.size; at += argument.offset)
+    list_add(&words, format("%s_%zu", name, words.count));
+  add_argument(f, argument, format("ulong %s", join(words, ", ulong ")));
+  text_print(&f->setup, "  ulong %s[] __attribute__((aligned(%zu))) = {%s};\n", name,
+             align_up(f->e->kernel->layouts[argument.parameter].alignment, argument.offset),
+             join(words, ", "));
+  receive_bytes(f->e, argument.parameter, format("((uchar *)%s)", name), SPACE_PRIVATE);
 }
 
 static void add_parameters(Frame *f) {
@@ -126,7 +121,7 @@ static void add_parameters(Frame *f) {
     if (argument.kind == CS_ARG_POINTER) {
       assign(e, 0, add_pair(f, argument, name, is_restricted(e->kernel->ir, i) ? "restrict " : ""));
     } else if (argument.kind == CS_ARG_VALUE) {
-      add_value(f, i, name);
+      (argument.offset ? add_words : add_scalar)(f, argument, name);
     } else {
       add_argument(f, argument, NULL);
       receive_bytes(e, i, format("(cs_spill + %u)", argument.offset), SPACE_GLOBAL);
@@ -154,11 +149,26 @@ static void add_frame_arguments(Frame *f) {
                "uint4 cs_shape");
 }
 
+static void add_dynamic_shared(Frame *f) {
+  unsigned alignment = f->e->dynamic_alignment;
+  cs_module_argument argument = {.kind = CS_ARG_DYNAMIC_SHARED};
+  const char *start = "(local uchar *)cs_shared";
+  if (alignment > LARGEST_LOCAL_ALIGNMENT) {
+    argument.offset = alignment - LARGEST_LOCAL_ALIGNMENT;
+    start = format("CS_ALIGN_UP(%s, %u)", start, alignment);
+  }
+  add_argument(f, argument, format("local %s *cs_shared", alignment > 16 ? "ulong16" : "uint4"));
+  text_print(&f->setup, "  local uchar *cs_dynamic = %s;\n", start);
+}
+
 static void add_hidden_arguments(Frame *f) {
   Emitter *e = f->e;
   const Kernel *kernel = e->kernel;
   unsigned flags = kernel->builtin_flags;
   bool reports = flags & BUILTIN_STATUS || e->out->record.flags & CS_KERNEL_STACK;
+  if (kernel->yields && !reports)
+    e->out->record.flags |= CS_KERNEL_ONLY_WATCHES;
+  reports |= kernel->yields;
   if (reports)
     add_hidden_pair(f, (cs_module_argument){.kind = CS_ARG_STATUS}, "cs_status", "");
   if (flags & BUILTIN_HEAP)
@@ -167,10 +177,10 @@ static void add_hidden_arguments(Frame *f) {
     add_hidden_pair(f, (cs_module_argument){.kind = CS_ARG_VARIABLES}, "cs_variables", "");
   if (e->uses_constants)
     add_hidden_pair(f, (cs_module_argument){.kind = CS_ARG_VARIABLES}, "cs_constants", "restrict ");
-  if (e->uses_dynamic_shared) {
-    add_argument(f, (cs_module_argument){.kind = CS_ARG_DYNAMIC_SHARED}, "local uint4 *cs_shared");
-    text_print(&f->setup, "  local uchar *cs_dynamic = (local uchar *)cs_shared;\n");
-  }
+  if (e->dynamic_alignment)
+    add_dynamic_shared(f);
+  if (e->has_windows || kernel->indirect)
+    text_print(&f->setup, "  CS_WINDOWS(%s)\n", e->any_shared_array ? e->any_shared_array : "0");
   /* An argument that a macro can leave out cannot come first, for want of a place for its comma. */
   if (flags & BUILTIN_SHARED_SIZE ||
       (!f->signature.size && !kernel->spilled_bytes && (is_framed(kernel) || kernel->indirect)))
@@ -202,8 +212,10 @@ static void add_thread_state(Emitter *e, Text *start) {
   }
   if (e->kernel->builtin_flags & BUILTIN_CLOCK)
     text_print(&e->declarations, "  ulong cs_ticks = 0;\n");
-  if (e->kernel->builtin_flags & BUILTIN_ANCHOR)
-    text_print(&e->declarations, "  local uint cs_anchor[1];\n");
+  if (e->kernel->yields) {
+    need(e, "status");
+    declare_own(e, "uint", "cs_yields");
+  }
 }
 
 static uint32_t launch_bound(LLVMValueRef kernel, const char *name) {
@@ -250,9 +262,8 @@ static void write_text(const Frame *f, const Text *start) {
                                           : "";
   if (is_framed(e->kernel))
     text_print(text, sub_groups ? "\n%s CS_SUB_GROUPS_OR(%s)" : "\n%s %s", set_route, route);
-  text_print(text, "\n%sCS_KERNEL %svoid %s(\n%s) {\n%s", text_string(&f->types), attribute,
-             e->out->entry, f->signature.size ? f->signature.data : "void",
-             text_string(&e->declarations));
+  text_print(text, "\nCS_KERNEL %svoid %s(\n%s) {\n%s", attribute, e->out->entry,
+             f->signature.size ? f->signature.data : "void", text_string(&e->declarations));
   text_print(text,
              is_framed(e->kernel)
                  ? "  CS_OWN_BEGIN\n%s  CS_OWN_END\n  CS_ARRAYS_BEGIN\n%s  CS_ARRAYS_END\n"

@@ -160,6 +160,7 @@ const char *convert_pointer(Emitter *e, const char *pointer, Spaces from, Spaces
       (is_tagged(to) || !strcmp(space_name(from), space_name(to))))
     return pointer;
   need(e, "pointer");
+  e->has_windows = true;
   e->tags_private |= from == SPACE_PRIVATE;
   if (!is_tagged(from))
     pointer = format("CS_TAG_%s(%s)", space_name(from), pointer);
@@ -167,24 +168,26 @@ const char *convert_pointer(Emitter *e, const char *pointer, Spaces from, Spaces
 }
 
 static const char *shared_array(Emitter *e, LLVMValueRef global) {
+  unsigned alignment = variable_alignment(e->kernel->layout, global);
   if (LLVMIsDeclaration(global)) {
-    e->uses_dynamic_shared = true;
-    return "cs_dynamic";
+    e->dynamic_alignment = alignment > e->dynamic_alignment ? alignment : e->dynamic_alignment;
+    return e->any_shared_array = "cs_dynamic";
   }
+  unsigned padding = alignment > LARGEST_LOCAL_ALIGNMENT ? alignment - LARGEST_LOCAL_ALIGNMENT : 0;
   Value *info = value_of(e->kernel, global);
   if (!info->number) {
     info->number = ++e->variables;
-    unsigned alignment = variable_alignment(e->kernel->layout, global);
     uint64_t size = LLVMABISizeOfType(e->kernel->layout, LLVMGlobalGetValueType(global));
-    size = size ? size : 1;
+    size = (size ? size : 1) + padding;
     uint32_t *total = &e->out->record.shared_bytes;
     if (size > UINT32_MAX / 2 - *total)
       refuse(e, "this much shared memory");
-    *total = (uint32_t)(align_up(*total, alignment) + size);
+    *total = (uint32_t)(align_up(*total, alignment - padding) + size);
     text_print(&e->declarations, "  local uchar s%u[%" PRIu64 "] __attribute__((aligned(%u)));\n",
-               info->number, size, alignment);
+               info->number, size, alignment - padding);
   }
-  return format("s%u", info->number);
+  const char *name = e->any_shared_array = format("s%u", info->number);
+  return padding ? format("CS_ALIGN_UP(%s, %u)", name, alignment) : name;
 }
 
 static const char *global_address(Emitter *e, LLVMValueRef global) {

@@ -49,8 +49,8 @@ static const Builtin builtins[] = {
     {"__cs_space_of", "CS_SPACE($0)", "pointer", 0, 0},
     {"__cs_is_constant", "$0 - (ulong)cs_variables < $c", NULL,
      BUILTIN_VARIABLES | BUILTIN_INDIRECT, 0},
-    {"__cs_shared_offset", "cs_pointer_shared_offset(cs_anchor, $0)", "pointer", BUILTIN_ANCHOR, 0},
-    {"__cs_shared_pointer", "cs_pointer_from_offset(cs_anchor, $0)", "pointer", BUILTIN_ANCHOR, 0},
+    {"__cs_shared_offset", "(uint)$0", NULL, 0, 0},
+    {"__cs_shared_pointer", "(CS_LOCAL_WINDOW + $0)", "pointer", BUILTIN_GIVES_SHARED, 0},
 
     MATH("fabs", "fabs($0)", NULL),
     MATH("copysign", "copysign($0, $1)", NULL),

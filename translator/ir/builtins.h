@@ -18,9 +18,9 @@ enum {
   BUILTIN_EXITS = 1 << 1,   /* ends the thread */
   BUILTIN_STATUS = 1 << 2,  /* reports to the host */
   BUILTIN_HEAP = 1 << 3,
-  BUILTIN_INDIRECT = 1 << 4,  /* follows or makes pointers at run time */
-  BUILTIN_VARIABLES = 1 << 5, /* needs to know where the module's variables are */
-  BUILTIN_ANCHOR = 1 << 6,    /* uses 32-bit shared addresses */
+  BUILTIN_INDIRECT = 1 << 4,     /* follows or makes pointers at run time */
+  BUILTIN_VARIABLES = 1 << 5,    /* needs to know where the module's variables are */
+  BUILTIN_GIVES_SHARED = 1 << 6, /* the pointer that it returns is to shared memory */
   BUILTIN_SHARED_SIZE = 1 << 7,
   BUILTIN_CLOCK = 1 << 8,
   BUILTIN_SYSTEM_ATOMIC = 1 << 9, /* stands beside an atomic of system scope */

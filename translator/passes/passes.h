@@ -10,6 +10,7 @@ void lower_nvvm(LLVMModuleRef module);
 void inline_calls(LLVMModuleRef module);
 void resolve_indirect_calls(LLVMModuleRef module);
 void optimise(LLVMModuleRef module);
+void share_local_arrays(LLVMModuleRef module);
 void legalise(LLVMModuleRef module);
 void copy_by_value_parameters(LLVMModuleRef module);
 

@@ -83,7 +83,8 @@ static bool good_arguments(const cs_image *image, const cs_module_kernel *kernel
   uint64_t spill_needed = 0, spill_size = 0, named_count = 0;
   for (uint32_t i = 0; i < kernel->arguments.count; i++) {
     cs_module_argument argument = cs_image_argument(image, kernel, i);
-    if (argument.kind >= CS_ARG_KINDS || argument.size > MAX_PARAMETER_BYTES)
+    if (argument.kind >= CS_ARG_KINDS || argument.size > MAX_PARAMETER_BYTES ||
+        (argument.kind == CS_ARG_VALUE && argument.offset && argument.offset != sizeof(uint64_t)))
       return false;
     if (argument.kind == CS_ARG_VALUE || argument.kind == CS_ARG_POINTER ||
         argument.kind == CS_ARG_SPILLED) {

@@ -178,6 +178,7 @@ cudaError_t cs_capabilities_read(cs_device *device) {
   can->needs_flush = !can->nvidia && !pocl;
   can->frail_barriers = pocl && can->cpu;
   can->costly_binaries = can->outlives_exit = pocl;
+  can->stack_bytes = pocl && can->cpu ? cs_worker_stack_bytes() : 0;
   can->locals_by_name = pocl || can->checker;
   can->ptx = can->nvidia && !disabled("ptx");
   can->atomics64 |= can->ptx;

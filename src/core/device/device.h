@@ -42,6 +42,7 @@ typedef struct {
   size_t local_bytes;                  /* what OpenCL allows a work-group */
   size_t shared_default, shared_optin; /* what CUDA code is offered of that */
   size_t shared_processor;
+  size_t stack_bytes; /* of the threads that run blocks, or 0 if that is for the driver to check */
   size_t local_overhead; /* what the driver adds to a kernel that has dynamic local memory */
   unsigned max_threads, max_block[3];
   unsigned ptx_arch;    /* ten times the real compute capability */

@@ -19,15 +19,25 @@ __attribute__((constructor(101))) static void forbid_unsound_passes(void) {
   setenv("POCL_FORCE_PARALLEL_OUTER_LOOP", "0", 0);
 }
 
+static size_t worker_stack;
+
+size_t cs_worker_stack_bytes(void) { return worker_stack; }
+
+static rlim_t address_space(void) {
+  struct rlimit limit;
+  return getrlimit(RLIMIT_AS, &limit) ? RLIM_INFINITY : limit.rlim_cur;
+}
+
+bool cs_address_space_is_limited(void) { return address_space() != RLIM_INFINITY; }
+
+static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
+
 /* A worker's stack holds the local arrays of every thread of a block, and CUDA allows each of 1,024
- * threads 512 KiB. Untouched stack costs only address space. */
+ * threads 512 KiB. Untouched stack costs only address space, and all take an eighth of that. */
 static size_t worker_stack_size(void) {
-  struct rlimit address_space;
-  if (getrlimit(RLIMIT_AS, &address_space) != 0 || address_space.rlim_cur != RLIM_INFINITY)
-    return 0;
-  size_t wanted = (size_t)576 << 20,
-         most = (size_t)sysconf(_SC_PHYS_PAGES) / 4 * sysconf(_SC_PAGESIZE);
-  return wanted < most ? wanted : most;
+  size_t memory = (size_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  size_t share = address_space() / 8 / sysconf(_SC_NPROCESSORS_CONF);
+  return smaller(smaller(memory / 4, share) >> 20, 576) << 20;
 }
 
 cl_int cs_get_device_ids(cl_platform_id platform, cl_uint room, cl_device_id *ids, cl_uint *count) {
@@ -42,6 +52,8 @@ cl_int cs_get_device_ids(cl_platform_id platform, cl_uint room, cl_device_id *id
                 wanted > usual && pthread_attr_setstacksize(&defaults, wanted) == 0 &&
                 pthread_setattr_default_np(&defaults) == 0;
   code = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, room, ids, count);
+  if (have_defaults)
+    worker_stack = raised ? wanted : usual;
   if (raised && pthread_attr_setstacksize(&defaults, usual) == 0)
     pthread_setattr_default_np(&defaults);
   if (have_defaults)

@@ -33,6 +33,25 @@ static void bind(binder *to, size_t size, const void *value) {
   to->next++;
 }
 
+static void bind_words(binder *to, size_t size, const char *bytes) {
+  for (size_t at = 0; at < size; at += sizeof(cl_ulong)) {
+    cl_ulong word = 0;
+    memcpy(&word, bytes + at, size - at < sizeof word ? size - at : sizeof word);
+    bind(to, sizeof word, &word);
+  }
+}
+
+size_t cs_arguments_most(const cs_kernel *kernel, unsigned buffers) {
+  size_t count = buffers;
+  for (uint32_t i = 0; i < kernel->record.arguments.count; i++) {
+    const cs_module_argument *argument = &kernel->arguments[i];
+    count +=
+        2 + (argument->kind == CS_ARG_VALUE && argument->offset ? argument->size / argument->offset
+                                                                : 0);
+  }
+  return count;
+}
+
 static void bind_pointer(binder *to, const void *pointer, bool as_handle) {
   cs_pair pair = {NULL, (cl_long)pointer};
   if (!to->error)
@@ -87,7 +106,10 @@ cudaError_t cs_arguments_set(cs_device *device, cs_variant *variant, const cs_la
     void *pointer;
     switch (argument->kind) {
     case CS_ARG_VALUE:
-      bind(&to, argument->size, launch->arguments[argument->parameter]);
+      if (argument->offset)
+        bind_words(&to, argument->size, launch->arguments[argument->parameter]);
+      else
+        bind(&to, argument->size, launch->arguments[argument->parameter]);
       break;
     case CS_ARG_POINTER:
       memcpy(&pointer, launch->arguments[argument->parameter], sizeof pointer);
@@ -151,8 +173,7 @@ cudaError_t cs_arguments_refresh(const cs_kernel *kernel, const cs_device *devic
   if (variant->generation == generation)
     return cudaSuccess;
   memset(variant->memos, 0,
-         (2 * (size_t)kernel->record.arguments.count + variant->key.buffers) *
-             sizeof *variant->memos);
+         cs_arguments_most(kernel, variant->key.buffers) * sizeof *variant->memos);
   if (variant->handle_table)
     clReleaseMemObject(variant->handle_table);
   variant->handle_table = NULL;

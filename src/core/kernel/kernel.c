@@ -124,7 +124,7 @@ static cudaError_t build_program(const cs_kernel *kernel, cs_device *device, con
 
 static cudaError_t build_variant(const cs_kernel *kernel, cs_device *device, const cs_route *route,
                                  cs_variant_key key, cs_variant **result) {
-  size_t memos = 2 * (size_t)kernel->record.arguments.count + key.buffers;
+  size_t memos = cs_arguments_most(kernel, key.buffers);
   cs_variant *variant = calloc(1, sizeof *variant + memos * sizeof *variant->memos);
   if (!variant)
     return cudaErrorMemoryAllocation;

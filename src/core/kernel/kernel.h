@@ -67,6 +67,9 @@ static inline bool cs_argument_present(const cs_module_argument *argument,
            ((route ? route->bit : 0) | (can->addresses ? CS_ABSENT_WITH_ADDRESSES : 0)));
 }
 
+/* No build of it that binds so many buffers has more OpenCL arguments. */
+size_t cs_arguments_most(const cs_kernel *kernel, unsigned buffers);
+
 unsigned cs_kernel_max_threads(const cs_kernel *kernel, const cs_device *device);
 size_t cs_kernel_max_dynamic_shared(const cs_kernel *kernel, const cs_device *device);
 

@@ -1,15 +1,62 @@
 /* Whether a launch is one that CUDA would take, and that the device can run. */
 #include "route.h"
+#include "src/core/device/pocl.h"
 
-enum { WARP = 32, MAX_GRID_X = INT_MAX, MAX_GRID_YZ = 65535 };
+/* Room for what a thread keeps besides its arrays, and for the driver's own calls. */
+enum { SCALAR_BYTES = 4 << 10, DRIVER_FRAME_BYTES = 1 << 20 };
+enum { WARP = 32, MOST_THREADS = 1024, MAX_GRID_X = INT_MAX, MAX_GRID_YZ = 65535 };
 
 static size_t threads_in(dim3 block) { return (size_t)block.x * block.y * block.z; }
 
 size_t cs_launch_local_bytes(const cs_launch *launch, const cs_module_argument *argument) {
   size_t warps = (threads_in(launch->block) + WARP - 1) / WARP;
-  size_t size = argument->kind == CS_ARG_SCRATCH ? argument->offset + warps * argument->size
-                                                 : launch->shared_bytes;
+  size_t size = argument->offset +
+                (argument->kind == CS_ARG_SCRATCH ? warps * argument->size : launch->shared_bytes);
   return size ? size : 1;
+}
+
+static cudaError_t check_local_memory(const cs_launch *launch, const cs_device *device,
+                                      const cs_route *route) {
+  const cs_kernel *kernel = launch->kernel;
+  const cs_capabilities *can = &device->can;
+  size_t local = kernel->record.shared_bytes;
+  bool has_any =
+      cs_kernel_takes(kernel, CS_ARG_SCRATCH) || cs_kernel_takes(kernel, CS_ARG_DYNAMIC_SHARED);
+  for (uint32_t i = 0; has_any && i < kernel->record.arguments.count; i++) {
+    const cs_module_argument *argument = &kernel->arguments[i];
+    if ((argument->kind == CS_ARG_SCRATCH || argument->kind == CS_ARG_DYNAMIC_SHARED) &&
+        cs_argument_present(argument, can, route))
+      local += cs_launch_local_bytes(launch, argument);
+  }
+  if (cs_kernel_takes(kernel, CS_ARG_DYNAMIC_SHARED))
+    local += can->local_overhead;
+  if (local > can->local_bytes) {
+    cs_say("%s needs %zu bytes of local memory, and %s has %zu", kernel->display, local,
+           device->name, can->local_bytes);
+    return cudaErrorLaunchOutOfResources;
+  }
+  return cudaSuccess;
+}
+
+/* How many threads' arrays a route keeps on the stack of the driver's thread that runs a block. */
+static size_t stack_rows(const cs_route *route, dim3 block) {
+  return route->traits & CS_ANY_SHAPE ? MOST_THREADS : (threads_in(block) + WARP - 1) / WARP * WARP;
+}
+
+/* A frame that does not fit steps over the stack's guard page, into the host's memory. */
+static cudaError_t check_stack(const cs_launch *launch, const cs_device *device, size_t rows) {
+  const cs_kernel *kernel = launch->kernel;
+  size_t each = kernel->record.private_bytes + SCALAR_BYTES;
+  if (kernel->record.flags & CS_KERNEL_STACK)
+    each += 2 * device->limits[cudaLimitStackSize] + 2048; /* as in status.cl */
+  size_t needed = rows * each + DRIVER_FRAME_BYTES;
+  if (!device->can.stack_bytes || needed <= device->can.stack_bytes)
+    return cudaSuccess;
+  cs_say(
+      "%s needs %zu MiB of stack for a block's local arrays, and the threads of %s have %zu MiB%s",
+      kernel->display, (needed >> 20) + 1, device->name, device->can.stack_bytes >> 20,
+      cs_address_space_is_limited() ? "; a higher `ulimit -v` gives them more" : "");
+  return cudaErrorLaunchOutOfResources;
 }
 
 static cudaError_t check_features(const cs_launch *launch, const cs_device *device) {
@@ -26,20 +73,8 @@ static cudaError_t check_features(const cs_launch *launch, const cs_device *devi
   }
   const cs_route *route = cs_route_choose(
       kernel, device, (const unsigned[]){launch->block.x, launch->block.y, launch->block.z});
-  size_t local = kernel->record.shared_bytes + launch->shared_bytes;
-  for (uint32_t i = 0;
-       cs_kernel_takes(kernel, CS_ARG_SCRATCH) && i < kernel->record.arguments.count; i++)
-    if (kernel->arguments[i].kind == CS_ARG_SCRATCH &&
-        cs_argument_present(&kernel->arguments[i], can, route))
-      local += cs_launch_local_bytes(launch, &kernel->arguments[i]);
-  if (cs_kernel_takes(kernel, CS_ARG_DYNAMIC_SHARED))
-    local += can->local_overhead;
-  if (local > can->local_bytes) {
-    cs_say("%s needs %zu bytes of local memory, and %s has %zu", kernel->display, local,
-           device->name, can->local_bytes);
-    return cudaErrorLaunchOutOfResources;
-  }
-  return cudaSuccess;
+  cudaError_t error = check_local_memory(launch, device, route);
+  return error || !route ? error : check_stack(launch, device, stack_rows(route, launch->block));
 }
 
 cudaError_t cs_launch_check(const cs_launch *launch, const cs_device *device) {

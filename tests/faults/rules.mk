@@ -1,0 +1,1 @@
+faults_RUNS += layout@portable polling@portable
