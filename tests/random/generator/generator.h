@@ -43,5 +43,7 @@ unsigned print_place(int depth);
 void print_record(int depth);
 /* Only a kernel's own body, as opposed to a function's, may meet other threads. */
 void print_statements(int count, bool in_kernel);
+/* A statement of main that launches a kernel with random parameters. */
+void print_signature(uint64_t seed);
 
 #endif

@@ -82,12 +82,15 @@ int main(int argc, char **argv) {
     fputs("usage: generate FIRST_SEED COUNT\n", stderr);
     return 2;
   }
-  printf("#include \"harness.cuh\"\n");
+  printf("#include \"signatures.cuh\"\n");
   for (uint64_t i = 0; i < count; i++)
     print_kernel(first + i);
   printf("int main() {\n");
-  for (uint64_t seed = first; seed != first + count; seed++)
+  for (uint64_t seed = first; seed != first + count; seed++) {
     printf("compare<Kernel%" PRIu64 ">(%" PRIu64 "u);\n", seed, seed);
+    state = seed;
+    print_signature(seed);
+  }
   printf("return verdict();\n}\n");
   return fflush(stdout) != 0;
 }
