@@ -12,9 +12,9 @@ $(call objects,tools/common/layout.c): PART_CPPFLAGS = -DCUDASHIM_CLANG='"$(LLVM
 tidy/tools/common/layout.c: TIDY_FLAGS += -DCUDASHIM_CLANG='"clang"'
 
 $(BUILD)/bin/cudashim-cc: $(call objects,$(wildcard tools/cc/*.c)) $(COMMON_OBJECTS) \
-    | $(TOOLKIT)/version.txt
+    $(call objects,src/core/build/cache.c src/core/base/log.c) | $(TOOLKIT)/version.txt
 	@mkdir -p $(@D)
-	$(CC) $(LDFLAGS) $^ -o $@
+	$(CC) -pthread $(LDFLAGS) $^ -o $@
 
 # install.mk adds the optional libraries, on which its contents depend.
 $(TOOLKIT)/version.txt: scripts/make-toolkit tools/common/missing.def include/toolkit \

@@ -44,7 +44,8 @@ static const char *architecture_of(const request *job) {
   return job->architecture ? job->architecture : "700";
 }
 
-static List clang_command(const request *job, const char *source, bool device_side) {
+/* All that is the same for every source. */
+static List side_flags(const request *job, bool device_side) {
   const char *clang = clang_program();
   if (!find_program(clang))
     fatal("cannot run %s, which .cu files need. `cudashim doctor` says how to get it", clang);
@@ -72,9 +73,6 @@ static List clang_command(const request *job, const char *source, bool device_si
   for (size_t i = 0; i < COUNT_OF(choices); i++)
     if (choices[i].wanted)
       list_add(&argv, choices[i].flag);
-  /* It keeps this file's static kernels and variables apart from another's. */
-  if (job->relocatable)
-    ADD(&argv, "-fuse-cuid=none", "-Xclang", format("-cuid=%016" PRIx64, unit_id(job, source)));
   /* Host code was tested with gcc, which does less than clang with these two kinds of undefined
    * behaviour. Home-made random generators overflow, and device-style code puns types. */
   if (!device_side)
@@ -85,21 +83,28 @@ static List clang_command(const request *job, const char *source, bool device_si
   add_host_compiler_flags(job, &argv, device_side);
   hide_foreign_headers(&argv);
   list_extend(&argv, split(lenient_flags, " "));
-  add_repaired_sources(&argv);
+  add_repair_flags(&argv);
   if (device_side && job->architecture)
     ADD(&argv, "-U__CUDA_ARCH__", format("-D__CUDA_ARCH__=%s", job->architecture));
-  list_add(&argv, source);
   return argv;
 }
 
 /* The translator does the optimising, and needs lines for its messages. */
-static List device_command(const request *job, const char *source, const char *bitcode) {
-  List argv = clang_command(job, source, true);
+static List device_flags(const request *job) {
+  List argv = side_flags(job, true);
   ADD(&argv, "-O2", "-Xclang", "-disable-llvm-passes", "-fno-strict-aliasing", "-Xclang",
-      "-debug-info-kind=line-tables-only");
+      "-debug-info-kind=line-tables-only", "-emit-llvm");
   if (job->math & MATH_NO_FMA)
     list_add(&argv, "-ffp-contract=off");
-  ADD(&argv, "-emit-llvm", "-c", "-o", bitcode);
+  return argv;
+}
+
+static List for_source(const request *job, List argv, const char *source) {
+  /* It keeps this file's static kernels and variables apart from another's. */
+  if (job->relocatable)
+    ADD(&argv, "-fuse-cuid=none", "-Xclang", format("-cuid=%016" PRIx64, unit_id(job, source)));
+  add_repaired_sources(&argv);
+  list_add(&argv, source);
   return argv;
 }
 
@@ -146,9 +151,9 @@ static bool finish_clang(pid_t child, const char *messages_path) {
   return true;
 }
 
-static bool make_bitcode(const request *job, const char *source, const char *bitcode) {
-  process device = {.argv = device_command(job, source, bitcode),
-                    .err = scratch_path("device-messages")};
+static bool make_bitcode(const request *job, List flags, const char *source, const char *bitcode) {
+  process device = {.argv = for_source(job, flags, source), .err = scratch_path("device-messages")};
+  ADD(&device.argv, "-c", "-o", bitcode);
   return finish_clang(announce(job, device.argv) ? start_process(device) : 0, device.err);
 }
 
@@ -182,10 +187,13 @@ static void send_and_close(int descriptor, contents module) {
 
 static bool try_object(const request *job, const char *source, const char *bitcode,
                        const char *object, const char *target) {
+  List sides[] = {side_flags(job, false), device_flags(job)};
+  if (!job->dry_run)
+    add_precompiled_preludes(sides, COUNT_OF(sides));
   int ends[2];
   if (pipe2(ends, O_CLOEXEC) != 0)
     fatal("cannot make a pipe: %s", strerror(errno));
-  process host = {.argv = clang_command(job, source, false),
+  process host = {.argv = for_source(job, sides[0], source),
                   .err = scratch_path("host-messages"),
                   .input = ends[0]};
   add_dependency_flags(job, &host.argv, target);
@@ -195,7 +203,7 @@ static bool try_object(const request *job, const char *source, const char *bitco
       "-c", "-o", object);
   pid_t child = announce(job, host.argv) ? start_process(host) : 0;
   close(ends[0]);
-  if (!make_bitcode(job, source, bitcode)) {
+  if (!make_bitcode(job, sides[1], source, bitcode)) {
     stop_process(child);
     close(ends[1]);
     return false;
@@ -229,7 +237,7 @@ static void emit_host_source(const request *job, const char *source, const char 
 
 static void emit_opencl(const request *job, const char *source, const char *output) {
   const char *bitcode = intermediate(job, source, ".cudashim.bc");
-  while (!make_bitcode(job, source, bitcode))
+  while (!make_bitcode(job, device_flags(job), source, bitcode))
     continue;
   List argv = translator_command(job, job->math, scratch_path("module"), source);
   ADD(&argv, "--emit-cl", output, bitcode);
@@ -245,7 +253,7 @@ void compile_cuda(const request *job, const char *source, const char *output, co
   } else if (job->last_phase == PHASE_OPENCL) {
     emit_opencl(job, source, output);
   } else {
-    List argv = clang_command(job, source, true);
+    List argv = for_source(job, side_flags(job, true), source);
     add_dependency_flags(job, &argv, target);
     ADD(&argv, "-E", "-o", output);
     process run = {.argv = argv, .err = scratch_path("device-messages")};

@@ -100,9 +100,14 @@ bool takes_next_word(const char *flag);
 void compile_cuda(const request *job, const char *source, const char *output, const char *target);
 List translator_command(const request *job, unsigned math, const char *module, const char *name);
 
+/* prelude.c. Each command is clang and its flags for one side, with no source and no output. It
+ * gets the precompiled prelude for those flags, if that can be had. */
+void add_precompiled_preludes(List *commands, size_t count);
+
 /* repair.c. True if clang's messages led to an edit, so that another run may succeed. */
 bool repair_sources(const char *messages);
 void forget_repairs(void);
+void add_repair_flags(List *argv);
 void add_repaired_sources(List *argv);
 const char *without_colours(const char *messages);
 

@@ -374,9 +374,12 @@ void forget_repairs(void) {
   frees_texture_names = false;
 }
 
-void add_repaired_sources(List *argv) {
+void add_repair_flags(List *argv) {
   if (frees_texture_names)
     list_add(argv, "-DCUDASHIM_NO_TEXTURE_REFERENCES");
+}
+
+void add_repaired_sources(List *argv) {
   for (const source_file *file = files; file; file = file->next)
     if (file->copy)
       ADD(argv, "-Xclang", "-remap-file", "-Xclang", format("%s;%s", file->path, file->copy),

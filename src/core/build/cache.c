@@ -62,14 +62,14 @@ static bool configure(void) {
   return *folder;
 }
 
-static bool usable(const cs_device *device) { return configure() && limit && !device->can.checker; }
+bool cs_cache_is_on(void) { return configure() && limit; }
 
 char *cs_cache_key(const cs_device *device, const char *what, const char *options,
                    const char *source) {
   /* Either could bring in a file whose changes we would not see. */
   bool reads_files = strstr(options, "-I") || strstr(source, "#include \"");
   char *key;
-  if (!usable(device) || reads_files ||
+  if (!cs_cache_is_on() || device->can.checker || reads_files ||
       asprintf(&key, "%s\n%s\n%s\n%s\n%s\n%s\n%zu %s\n%s", what, CUDASHIM_VERSION,
                device->platform_name, device->name, device->version, device->driver,
                strlen(options), options, source) < 0)

@@ -1,4 +1,5 @@
-/* The kernel cache. It is disposable: whatever goes wrong here costs only time. */
+/* The kernel cache, where cudashim-cc also keeps its prelude. It is disposable: whatever goes wrong
+ * here costs only time. */
 #ifndef CUDASHIM_CORE_CACHE_H
 #define CUDASHIM_CORE_CACHE_H
 
@@ -9,7 +10,10 @@
 char *cs_cache_key(const cs_device *device, const char *what, const char *options,
                    const char *source);
 
-/* Both take a null key. The caller frees the data, which is followed by a NUL. */
+bool cs_cache_is_on(void);
+
+/* Both need the cache to be on, or a null key. The caller frees the data, which is followed by a
+ * NUL. */
 void *cs_cache_load(const char *key, size_t *size);
 void cs_cache_store(const char *key, const void *data, size_t size);
 
