@@ -1,5 +1,5 @@
 # libcudashim, shared and static. It needs only a C compiler, uthash and the OpenCL loader.
-RUNTIME_SOURCES := $(sort $(wildcard src/api/*.c src/core/*/*.c))
+RUNTIME_SOURCES := $(sort $(wildcard src/api/*.c src/core/*/*.c src/driver/*.c src/jit/*.c))
 RUNTIME_OBJECTS := $(call objects,$(RUNTIME_SOURCES)) $(HELPER_OBJECT)
 RUNTIME_SONAME := libcudashim.so.0
 OBJCOPY ?= objcopy

@@ -8,6 +8,16 @@
 cudaError_t cs_record_error(const char *function, cudaError_t error);
 #define CS_RESULT(error) cs_record_error(__func__, error)
 
+/* The driver API calls these functions too. While one of its calls is in progress on the thread,
+ * they record nothing. */
+extern _Thread_local int cs_driver_calls;
+/* In CUDA the runtime initialises the driver, retains the primary context of each device that it
+ * uses, and makes that current. The driver API learns of it from these: whether any call was made,
+ * a bit for each device used, and the one that this thread used last, or -1. */
+extern atomic_bool cs_runtime_started;
+extern atomic_uint cs_runtime_devices;
+extern _Thread_local int cs_runtime_device;
+
 /* Returns cudaErrorNotSupported, and the first time says why. */
 #define CS_UNSUPPORTED(why)                                                                        \
   __extension__({                                                                                  \
@@ -26,6 +36,9 @@ cudaError_t cs_record_error(const char *function, cudaError_t error);
     cs_null_is_per_thread = outer;                                                                 \
     return error;                                                                                  \
   }
+
+/* Programs ask for 12.8 before they use a conditional node with ELSE or SWITCH. */
+enum { CS_DRIVER_VERSION = 12080 };
 
 /* The operations that both streams and graphs take. */
 cs_operation cs_linear_copy(void *dst, const void *src, size_t size, cudaMemcpyKind kind);

@@ -2,6 +2,9 @@
 #include "api.h"
 
 static _Thread_local cudaError_t last_error;
+_Thread_local int cs_driver_calls, cs_runtime_device = -1;
+atomic_bool cs_runtime_started;
+atomic_uint cs_runtime_devices;
 
 #define ERROR(code, text) {code, #code, text}
 
@@ -158,10 +161,24 @@ const char *cudaGetErrorName(cudaError_t error) { return describe(error, true); 
 
 const char *cudaGetErrorString(cudaError_t error) { return describe(error, false); }
 
+static void note_runtime_use(void) {
+  cs_device *device;
+  if (!cs_runtime_started)
+    cs_runtime_started = true;
+  if (cs_runtime_device == cs_current_device || !cs_open_devices ||
+      cs_device_get(cs_current_device, &device) || !device->open)
+    return;
+  cs_runtime_device = cs_current_device;
+  cs_runtime_devices |= 1u << cs_current_device;
+}
+
 cudaError_t cs_record_error(const char *function, cudaError_t error) {
   bool failed = error && error != cudaErrorNotReady;
+  if (cs_driver_calls)
+    return error;
   if (failed)
     last_error = error;
+  note_runtime_use();
   if (cs_logging(failed ? CS_LOG_ERRORS : CS_LOG_CALLS))
     cs_say("%s: %s", function, describe(error, true));
   return error;

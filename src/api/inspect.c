@@ -9,8 +9,7 @@ static cudaError_t give_version(int *version, int value) {
   return cudaSuccess;
 }
 
-/* Programs ask for 12.8 before they use a conditional node with ELSE or SWITCH. */
-cudaError_t cudaDriverGetVersion(int *version) { return CS_RESULT(give_version(version, 12080)); }
+cudaError_t cudaDriverGetVersion(int *version) { return CS_RESULT(give_version(version, CS_DRIVER_VERSION)); }
 
 cudaError_t cudaRuntimeGetVersion(int *version) {
   return CS_RESULT(give_version(version, CUDART_VERSION));

@@ -73,13 +73,13 @@ START_TEST(scan_finds_what_is_not_supported) {
   write_file("tree", "own.h", "#define cudaCheck(x) x\nint cuSquare(int);\n");
   write_file("tree", "a b.cu",
              "\xef\xbb\xbf#include <cusparse.h>\r\n"
-             "#include <cuda_runtime.h> // cuArrayDestroy(0) caf\xe9\r\n"
-             "/* cuArrayDestroy(0)\r\n */ const char *s = \"cuArrayDestroy(0)\", *r = "
-             "R\"x(\")cuArrayDestroy(0))x\";\r\n"
+             "#include <cuda_runtime.h> // cuArrayGetPlane(0) caf\xe9\r\n"
+             "/* cuArrayGetPlane(0)\r\n */ const char *s = \"cuArrayGetPlane(0)\", *r = "
+             "R\"x(\")cuArrayGetPlane(0))x\";\r\n"
              "__global__ void parent() { if (1'000) { child<<<1, 1>>>(); } }\r\n"
              "void host() { parent<<<1, 1>>>(); cudaCheck(cudaFree(0)); cuSquare(cuCabsf(z));\r\n"
              "#ifdef DRIVER\r\n"
-             "  cuArrayDestroy(0);\r\n"
+             "  cuArrayGetPlane(0);\r\n"
              "  return cudaIpcGetMemHandle(0, 0); }\r\n"
              "void f() { asm(\"wgmma.fence.sync.aligned;\"); }");
   outcome result = RUN(TOOL, "scan", "tree");
@@ -88,7 +88,7 @@ START_TEST(scan_finds_what_is_not_supported) {
       result.out,
       "tree/a b.cu:1: the header cusparse.h is not supported (cuSPARSE)\n"
       "tree/a b.cu:5: a launch from device code (dynamic parallelism) is not supported\n"
-      "tree/a b.cu:8: cuArrayDestroy is not supported (The driver API)\n"
+      "tree/a b.cu:8: cuArrayGetPlane is not supported (The driver API)\n"
       "tree/a b.cu:9: cudaIpcGetMemHandle is not supported, and returns an error (The runtime "
       "API)\n"
       "tree/a b.cu:10: the PTX instruction wgmma.fence.sync.aligned is not supported\n");

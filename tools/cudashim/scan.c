@@ -75,7 +75,7 @@ static bool can_precede_declared_name(token before) {
 }
 
 static void learn_ours(const char *path, tokenizer source) {
-  void **names = ends_with(path, "/cudashim/runtime/external.h") ? &refused : &declared;
+  void **names = starts_with(base_name(path), "external.") ? &refused : &declared;
   for (token word; (word = next_token(&source)).kind != TOKEN_END;) {
     const char *name = notable_name(word);
     if (name)
@@ -194,9 +194,10 @@ static List source_files(List roots, bool *complete) {
   if (!tree)
     fatal("cannot read %s: %s", roots.strings[0], strerror(errno));
   for (FTSENT *entry; (entry = fts_read(tree));) {
-    bool is_source = is_one_of(extension(entry->fts_name),
-                               WORDS(".cu", ".cuh", ".c", ".h", ".cpp", ".hpp", ".cc", ".hh",
-                                     ".cxx", ".hxx", ".C", ".H", ".inl", ".inc", ".tpp", ".ipp"));
+    bool is_source =
+        is_one_of(extension(entry->fts_name),
+                  WORDS(".cu", ".cuh", ".c", ".h", ".cpp", ".hpp", ".cc", ".hh", ".cxx", ".hxx",
+                        ".C", ".H", ".inl", ".inc", ".tpp", ".ipp", ".def"));
     if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_NS || entry->fts_info == FTS_ERR) {
       report("error", "cannot read %s: %s", entry->fts_path, strerror(entry->fts_errno));
       *complete = false;

@@ -5,12 +5,8 @@
 #include "src/core/memory/service.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <link.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <utlist.h>
 
 /* The host's side of a __managed__ variable. */
@@ -56,13 +52,11 @@ cs_module *cs_module_embedded(const void *bytes) {
   return module;
 }
 
-static cudaError_t load(const char *origin, const void *bytes, size_t size, cs_module **result) {
+cudaError_t cs_module_load(const void *bytes, size_t size, cs_module **result,
+                           char problem[CS_PROBLEM_SIZE]) {
   cs_image image;
-  char problem[CS_PROBLEM_SIZE];
-  if (!cs_image_open(&image, bytes, size, problem)) {
-    cs_say("%s %s", origin, problem);
+  if (!cs_image_open(&image, bytes, size, problem))
     return cudaErrorInvalidKernelImage;
-  }
   cs_module *module = create(image.header.size);
   if (!module)
     return cudaErrorMemoryAllocation;
@@ -70,28 +64,6 @@ static cudaError_t load(const char *origin, const void *bytes, size_t size, cs_m
   module->state = GOOD;
   *result = module;
   return cudaSuccess;
-}
-
-cudaError_t cs_module_load(const void *bytes, size_t size, cs_module **module) {
-  return load("the image in memory", bytes, size ? size : SIZE_MAX, module);
-}
-
-cudaError_t cs_module_load_file(const char *path, cs_module **module) {
-  struct stat facts;
-  int file = open(path, O_RDONLY | O_CLOEXEC);
-  void *bytes = file < 0 || fstat(file, &facts) != 0 ? MAP_FAILED
-                : facts.st_size ? mmap(NULL, facts.st_size, PROT_READ, MAP_PRIVATE, file, 0)
-                                : NULL;
-  if (bytes == MAP_FAILED)
-    cs_log(CS_LOG_ERRORS, "cannot read %s: %m", path);
-  if (file >= 0)
-    close(file);
-  if (bytes == MAP_FAILED)
-    return cudaErrorFileNotFound;
-  cudaError_t error = load(path, bytes, facts.st_size, module);
-  if (bytes)
-    munmap(bytes, facts.st_size);
-  return error;
 }
 
 void cs_module_destroy(cs_module *module) {

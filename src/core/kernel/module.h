@@ -7,9 +7,9 @@
 /* For bytes that lie in a loaded object. They are checked when they are first needed. Null when
  * memory runs out. */
 cs_module *cs_module_embedded(const void *bytes);
-/* These take a copy, and check it now. With a `size` of 0, the module's header gives it. */
-cudaError_t cs_module_load(const void *bytes, size_t size, cs_module **module);
-cudaError_t cs_module_load_file(const char *path, cs_module **module);
+/* Takes a copy, and checks it now. At most `size` bytes are read. */
+cudaError_t cs_module_load(const void *bytes, size_t size, cs_module **module,
+                           char problem[CS_PROBLEM_SIZE]);
 /* Waits for the devices that it was used on. */
 void cs_module_destroy(cs_module *module);
 

@@ -39,6 +39,12 @@ static void destroy(cs_registration *dead) {
   free(dead);
 }
 
+static void forget_names(const cs_registration *owner) {
+  for (entry *item = owner->entries; item; item = item->next)
+    if (item->hh.tbl && entries)
+      HASH_DELETE(hh, entries, item);
+}
+
 /* Takes the unregistered modules out of the registry, and returns them. */
 static cs_registration *detach_unregistered(void) {
   cs_registration *detached = NULL;
@@ -50,9 +56,7 @@ static cs_registration *detach_unregistered(void) {
     }
     *link = owner->next;
     LL_PREPEND(detached, owner);
-    for (entry *item = owner->entries; item; item = item->next)
-      if (item->hh.tbl && entries)
-        HASH_DELETE(hh, entries, item);
+    forget_names(owner);
   }
   /* A library that stays may hold the same instance of a template. */
   for (cs_registration *owner = modules; owner && detached; owner = owner->next)
@@ -121,6 +125,20 @@ void cs_unregister_module(cs_registration *owner) {
   if (--owner->count == 0)
     cs_module_drop_shadows(owner->module);
   pthread_rwlock_unlock(&lock);
+}
+
+cs_registration *cs_register_loaded(cs_module *module) {
+  cs_registration *owner = malloc(sizeof *owner);
+  if (owner)
+    *owner = (cs_registration){.module = module};
+  return owner;
+}
+
+void cs_unregister_loaded(cs_registration *owner) {
+  pthread_rwlock_wrlock(&lock);
+  forget_names(owner);
+  pthread_rwlock_unlock(&lock);
+  destroy(owner);
 }
 
 static entry *find(const void *host, bool is_kernel) {

@@ -13,6 +13,10 @@ void cs_register_name(cs_registration *owner, const void *host, const char *name
 void cs_register_end(cs_registration *owner);
 void cs_unregister_module(cs_registration *owner);
 
+/* For a module that the driver API has loaded. Unloading destroys it, and its names, at once. */
+cs_registration *cs_register_loaded(cs_module *module);
+void cs_unregister_loaded(cs_registration *owner);
+
 cudaError_t cs_registry_kernel(const void *stub, cs_kernel **kernel);
 /* A variable's memory on the current device. */
 cudaError_t cs_registry_variable(const void *symbol, void **pointer, size_t *size);

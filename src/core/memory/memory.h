@@ -22,6 +22,7 @@ typedef struct {
 typedef struct cs_allocation {
   cs_range range; /* padded to the alignment */
   size_t size;    /* as asked for */
+  uint64_t id;    /* never given again, though the address may be */
   cs_device *device;
   cs_buffer *buffer;
   cs_memory_kind kind;

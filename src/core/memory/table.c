@@ -9,9 +9,11 @@ atomic_size_t cs_managed_allocations;
 static pthread_rwlock_t lock = PTHREAD_RWLOCK_INITIALIZER;
 static cs_ranges allocations, buffers;
 static cs_allocation *adopted;
+static _Atomic uint64_t last_id;
 
 cudaError_t cs_memory_list(cs_allocation *allocation) {
   pthread_rwlock_wrlock(&lock);
+  allocation->id = ++last_id;
   allocation->listed = cs_ranges_add(&allocations, &allocation->range);
   if (allocation->listed && allocation->kind == CS_MEMORY_MANAGED)
     cs_managed_allocations++;
@@ -44,6 +46,7 @@ cudaError_t cs_memory_adopt(cs_device *device, cs_memory_kind kind, void *pointe
   *allocation = (cs_allocation){
       .range = {.start = (uintptr_t)pointer, .size = size},
       .size = size,
+      .id = ++last_id,
       .device = device,
       .kind = kind,
       .listed = true,

@@ -1,0 +1,1 @@
+driver_api_FLAGS := -lcuda
