@@ -81,6 +81,15 @@ cudaError_t cudashimLaunchKernel(cudashimKernel_t kernel, dim3 grid, dim3 block,
   return CS_RESULT(error ? error : cs_submit(stream, &operation, CS_ASYNC));
 }
 
+cudaError_t cudashimLaunchHostWork(cudaStream_t stream, void (*function)(void *), const void *data,
+                                   size_t size) {
+  if (!function || !data || !size || size > CUDASHIM_HOST_WORK_BYTES)
+    return CS_RESULT(cudaErrorInvalidValue);
+  const cs_operation operation = {
+      .type = cudaGraphNodeTypeHost, .host = {function, (void *)data}, .host_size = size};
+  return CS_RESULT(cs_submit(stream, &operation, CS_ASYNC));
+}
+
 cudaError_t cudashimGetContext(cl_context *context, cl_device_id *device) {
   cs_device *current;
   cudaError_t error = cs_device_current(&current);

@@ -22,3 +22,7 @@ $(addprefix $(TESTS)/libs/rand_,sequences sobol twister): tests/libs/digest.cuh
 
 libs_RUNS += $(addsuffix @portable,$(filter blas_gemm fft_basic,$(libs_PROGRAMS)))
 libs_RUNS += $(addsuffix @oclgrind,$(filter blas_legacy blas_lapack solver_dense,$(libs_PROGRAMS)))
+
+# A CPU gives most of the work to OpenBLAS. These runs keep it on the kernels that a GPU would use.
+TEST_ENV_kernels := CUDASHIM_HOST_BLAS=0
+libs_RUNS += $(addsuffix @kernels,$(filter blas_routines blas_extensions solver_dense,$(libs_PROGRAMS)))

@@ -46,4 +46,11 @@ __CUDASHIM_API cudaError_t cudashimLaunchKernel(cudashimKernel_t kernel, dim3 gr
                                                 size_t sharedBytes, cudaStream_t stream)
     __CUDASHIM_STREAMED(cudashimLaunchKernel);
 
+/* As cudaLaunchHostFunc, for work that a library does on the host in place of a kernel. The
+ * function gets a copy of the `size` bytes at `data`, which a graph keeps with its node. If the
+ * stream is idle it runs before this returns. A null stream is the legacy one. */
+#define CUDASHIM_HOST_WORK_BYTES 1024
+__CUDASHIM_API cudaError_t cudashimLaunchHostWork(cudaStream_t stream, void (*function)(void *),
+                                                  const void *data, size_t size);
+
 #endif

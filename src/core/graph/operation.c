@@ -6,20 +6,35 @@
 #include "graph.h"
 #include "src/core/stream/trace.h"
 
+#include <stdalign.h>
 #include <stdlib.h>
 
 typedef struct {
   cudaHostNodeParams host;
   const cs_stream *stream;
+  size_t size;
+  alignas(max_align_t) char copy[CUDASHIM_HOST_WORK_BYTES];
 } host_call;
 
 static void call_host(void *data, cudaError_t status) {
-  const host_call *call = data;
+  host_call *call = data;
   if (status)
     return;
   uint64_t start = cs_trace_clock();
-  call->host.fn(call->host.userData);
+  call->host.fn(call->size ? call->copy : call->host.userData);
   cs_trace_work(call->stream, "host", "host function", 0, start);
+}
+
+static cudaError_t run_host(cs_stream *stream, const cs_operation *operation) {
+  host_call call = {.host = operation->host, .stream = stream, .size = operation->host_size};
+  if (call.size)
+    memcpy(call.copy, call.host.userData, call.size);
+  /* Waking the stream's thread costs more than much of this work. */
+  if (call.size && cs_stream_idle(stream)) {
+    call_host(&call, cudaSuccess);
+    return cudaSuccess;
+  }
+  return cs_stream_call(stream, call_host, &call, offsetof(host_call, copy) + call.size);
 }
 
 cudaError_t cs_operation_run(cs_stream *stream, const cs_operation *operation, cs_timing timing) {
@@ -32,8 +47,7 @@ cudaError_t cs_operation_run(cs_stream *stream, const cs_operation *operation, c
   case cudaGraphNodeTypeMemset:
     return cs_fill_run(stream, &operation->fill, timing);
   case cudaGraphNodeTypeHost:
-    return cs_stream_call(stream, call_host, &(host_call){operation->host, stream},
-                          sizeof(host_call));
+    return run_host(stream, operation);
   case cudaGraphNodeTypeGraph:
     return cs_graph_run(operation->child, stream);
   case cudaGraphNodeTypeConditional:
@@ -136,6 +150,12 @@ cudaError_t cs_operation_keep(cs_operation *kept, const cs_operation *operation)
     return cs_graph_clone(operation->child, &kept->child);
   if (operation->type == cudaGraphNodeTypeConditional)
     return cs_conditional_keep(&kept->conditional);
+  if (operation->type == cudaGraphNodeTypeHost && operation->host_size) {
+    kept->host.userData = malloc(operation->host_size);
+    if (!kept->host.userData)
+      return cudaErrorMemoryAllocation;
+    memcpy(kept->host.userData, operation->host.userData, operation->host_size);
+  }
   if (holds_memory(operation))
     kept->memory->holds++;
   return cudaSuccess;
@@ -149,6 +169,8 @@ void cs_operation_drop(cs_operation *kept) {
     cs_graph_destroy(kept->child);
   } else if (kept->type == cudaGraphNodeTypeConditional) {
     cs_conditional_drop(&kept->conditional);
+  } else if (kept->type == cudaGraphNodeTypeHost && kept->host_size) {
+    free(kept->host.userData);
   } else if (holds_memory(kept)) {
     cs_graph_memory_release(kept->memory);
   }

@@ -28,7 +28,10 @@ typedef struct {
       cs_fill fill;
       unsigned fill_element;
     };
-    cudaHostNodeParams host;
+    struct {
+      cudaHostNodeParams host;
+      size_t host_size; /* if not 0, the function gets a copy of that much of its data */
+    };
     cs_graph *child;
     cs_conditional conditional;
     cs_event *event;

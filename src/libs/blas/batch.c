@@ -4,9 +4,9 @@
 #include "batch.h"
 
 #include "../common/support.h"
+#include "host.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* OpenCL promises 32 KiB of local memory, and a team's reductions take up to 9. */
 enum { STAGE_BYTES = 23 << 10 };
@@ -66,26 +66,12 @@ cublasStatus_t cs_in_runs(cs_task task, cublasStatus_t (*operation)(cs_task)) {
   return status;
 }
 
-static bool device_is(const char *fact, const char *wanted) {
-  const char *name, *value;
-  int device;
-  if (cudaGetDevice(&device))
-    return false;
-  for (unsigned i = 0; !cudashimDeviceDescribe(device, i, &name, &value) && name; i++)
-    if (strcmp(name, fact) == 0)
-      return strcmp(value, wanted) == 0;
-  return false;
-}
-
 static bool reachable(const cs_matrix *a, int batches) {
   if (!(a->view.flags & CS_POINTERS))
     return cs_fits(a, batches);
   const cs_matrix pointers = cs_vector(a->data, CUDA_R_64F, batches, 1);
   return cs_fits(&pointers, 1);
 }
-
-/* Oclgrind calls itself a CPU, but is used to check the code that a GPU would run. */
-static bool on_cpu(void) { return device_is("type", "cpu") && !device_is("platform", "Oclgrind"); }
 
 static int team_for(const cs_task *task) {
   const int rows = task->c.rows;
@@ -99,7 +85,7 @@ static cublasStatus_t launch(cs_task task) {
   if (!reachable(&task.a, task.batches) || !reachable(&task.b, task.batches) ||
       !reachable(&task.c, task.batches) || !cs_fits(&info, 1))
     return CUBLAS_STATUS_EXECUTION_FAILED;
-  const bool cpu = on_cpu();
+  const bool cpu = cs_lib_device().cpu;
   task.team = cpu ? 1 : team_for(&task);
   const size_t bytes = cs_type_size(task.c.view.type) * (task.c.rows | 1);
   if (task.team > 1 && !task.by_strips && (size_t)task.c.columns <= STAGE_BYTES / bytes)
@@ -116,12 +102,21 @@ cublasStatus_t cs_factor(cs_task task, const char *kernel) {
   if (status || task.batches == 0 || task.c.rows == 0 || task.c.columns == 0)
     return status;
   task.kernel = kernel;
-  return device_is("pointers", "addresses") ? launch(task) : cs_in_runs(task, launch);
+  return cs_lib_device().addresses ? launch(task) : cs_in_runs(task, launch);
 }
 
 cublasStatus_t cs_for_columns(cs_task task, const char *kernel) {
   task.by_strips = true;
   return cs_factor(task, kernel);
+}
+
+cublasStatus_t cs_exchange_rows(cs_task task) {
+  if (!task.b.data)
+    return CUBLAS_STATUS_SUCCESS;
+  if (task.batches != 1 || task.c.view.flags & CS_POINTERS || !cs_host_serves())
+    return cs_for_columns(task, "apply_pivots");
+  return cs_fits(&task.b, 1) && cs_fits(&task.c, 1) ? cs_on_host(&task, cs_host_exchange_rows)
+                                                    : CUBLAS_STATUS_EXECUTION_FAILED;
 }
 
 cublasStatus_t cs_solve_each(cs_task task) {
@@ -147,13 +142,13 @@ cublasStatus_t cs_solve_lu(cs_task task, bool transposed, cublasStatus_t (*solve
   unit->a = cs_diagonal(unit->a, CUBLAS_DIAG_UNIT), unit->info = NULL;
 
   cublasStatus_t status = cs_check(&task);
-  if (!status && exchange.b.data && !transposed)
-    status = cs_for_columns(exchange, "apply_pivots");
+  if (!status && !transposed)
+    status = cs_exchange_rows(exchange);
   if (!status)
     status = solve(lower);
   if (!status)
     status = solve(upper);
-  if (!status && exchange.b.data && transposed)
-    status = cs_for_columns(exchange, "apply_pivots");
+  if (!status && transposed)
+    status = cs_exchange_rows(exchange);
   return status;
 }

@@ -15,6 +15,9 @@ cublasStatus_t cs_factor(cs_task task, const char *kernel);
 /* Likewise for the kernels that treat C's columns apart. */
 cublasStatus_t cs_for_columns(cs_task task, const char *kernel);
 
+/* Exchanges C's rows as the pivots in B say, if there are any. */
+cublasStatus_t cs_exchange_rows(cs_task task);
+
 /* C = A^-1 C, where A holds the factors of an LU decomposition, perhaps transposed, and B their
  * pivots or null. `solve` does each triangle. */
 cublasStatus_t cs_solve_lu(cs_task task, bool transposed, cublasStatus_t (*solve)(cs_task));

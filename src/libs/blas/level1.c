@@ -1,6 +1,8 @@
 /* Operations on vectors. A length below 1 is no error in level 1: there is just nothing to do. */
 #include "level1.h"
 
+#include "host.h"
+
 static cs_matrix vector(const void *data, cudaDataType type, int n, int increment) {
   return cs_vector(data, type, n > 0 ? n : 0, increment);
 }
@@ -50,6 +52,11 @@ cublasStatus_t cublasAxpyEx(cublasHandle_t handle, int n, const void *alpha, cud
                               .c = sum});
 }
 
+static bool suit_host(const cs_matrix *x, const cs_matrix *y) {
+  return cs_host_serves() && cs_host_reads(x, x->view.type, 1) &&
+         (!y->data || cs_host_reads(y, x->view.type, 1));
+}
+
 static cublasStatus_t rotate(cs_task task) {
   if (task.handle && task.c.rows <= 0)
     return CUBLAS_STATUS_SUCCESS;
@@ -58,7 +65,8 @@ static cublasStatus_t rotate(cs_task task) {
     return status;
   if (!cs_fits(&task.a, 1) || !cs_fits(&task.b, 1) || !cs_fits(&task.c, 1))
     return CUBLAS_STATUS_EXECUTION_FAILED;
-  return cs_launch_over_c(&task, "rotate_pairs");
+  return suit_host(&task.a, &task.c) ? cs_on_host(&task, cs_host_rotate)
+                                     : cs_launch_over_c(&task, "rotate_pairs");
 }
 
 cublasStatus_t cublasSwapEx(cublasHandle_t handle, int n, void *x, cudaDataType xType, int incx,
@@ -110,6 +118,13 @@ static cublasStatus_t reduce(cublasHandle_t handle, int mode, cs_matrix x, cs_ma
   cs_matrix out = vector(result, result_type, 1, 1), scratch;
   if (!cs_fits(&x, 1) || !cs_fits(&y, 1) || (!on_host && !cs_fits(&out, 1)))
     return CUBLAS_STATUS_EXECUTION_FAILED;
+  if (suit_host(&x, &y) && (mode != CS_DOT || (int)result_type == x.view.type)) {
+    const cublasStatus_t status = cs_on_host(
+        &(cs_task){.handle = handle, .a = x, .b = y, .c = out, .mode = mode}, cs_host_reduce);
+    return !status && on_host && cudaStreamSynchronize(handle->stream)
+               ? CUBLAS_STATUS_EXECUTION_FAILED
+               : status;
+  }
   const cudaDataType working = cs_working_type(x.view.type);
   const dim3 block = {CS_THREADS, 1, 1};
   int blocks = x.rows ? (x.rows - 1) / ELEMENTS_A_BLOCK + 1 : 0;

@@ -25,6 +25,10 @@ size_t cs_type_size(cudaDataType type) {
 
 bool cs_is_complex(cudaDataType type) { return type == CUDA_C_32F || type == CUDA_C_64F; }
 
+char cs_type_letter(cudaDataType type) {
+  return "sdcz"[2 * cs_is_complex(type) + (cs_real_part(type) == CUDA_R_64F)];
+}
+
 cudaDataType cs_real_part(cudaDataType type) {
   return type == CUDA_C_32F ? CUDA_R_32F : type == CUDA_C_64F ? CUDA_R_64F : type;
 }
@@ -164,4 +168,17 @@ bool cs_is_dense(const cs_matrix *a) {
   const bool special_diagonal = v->flags & (CS_UNIT | CS_HERMITIAN) && least <= 0 && most >= 0;
   return most <= v->below && -least <= v->above && !special_diagonal &&
          !(v->flags & (CS_PACKED_UPPER | CS_PACKED_LOWER));
+}
+
+bool cs_is_banded(const cs_matrix *a) {
+  const cs_view *v = &a->view;
+  return (v->below != CS_WHOLE && v->above != CS_WHOLE) ||
+         v->flags & (CS_PACKED_UPPER | CS_PACKED_LOWER);
+}
+
+void *cs_corner(const cs_matrix *a) {
+  const cs_view *v = &a->view;
+  return (char *)a->data +
+         (v->origin + v->first_row * v->row_step + v->first_column * v->column_step) *
+             (cs_long)cs_type_size(v->type);
 }

@@ -19,6 +19,7 @@ typedef struct {
 /* 0 for a type that the kernels cannot read. */
 size_t cs_type_size(cudaDataType type);
 bool cs_is_complex(cudaDataType type);
+char cs_type_letter(cudaDataType type);
 cudaDataType cs_real_part(cudaDataType type);
 /* The one of BLAS's four types in which values of a storage type are computed. */
 cudaDataType cs_working_type(cudaDataType type);
@@ -50,5 +51,9 @@ cs_matrix cs_repeated(cs_matrix vector, int columns);
 
 /* Whether every element of the window is stored as it is read, but for conjugation. */
 bool cs_is_dense(const cs_matrix *a);
+/* Whether it is a band or is packed, so that it has no full columns in memory. */
+bool cs_is_banded(const cs_matrix *a);
+/* The address of the window's first element, unless it is packed. */
+void *cs_corner(const cs_matrix *a);
 
 #endif

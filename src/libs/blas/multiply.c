@@ -1,7 +1,8 @@
-/* Products and triangular solves of any views. The bulk of the arithmetic goes to CLBlast's GEMM;
- * an operand that it cannot read is first copied into a dense matrix, which costs n^2 against the
+/* Products and triangular solves of any views. The bulk of the arithmetic goes to a tuned GEMM; an
+ * operand that it cannot read is first copied into a dense matrix, which costs n^2 against the
  * product's n^3. */
 #include "clblast.h"
+#include "host.h"
 
 #include "../common/support.h"
 
@@ -16,27 +17,41 @@ static cublasStatus_t multiply_vector(cs_task task) {
                    grid, (dim3){CS_THREADS, 1, 1});
 }
 
-static cublasStatus_t multiply_on_clblast(cs_task task) {
+typedef struct {
+  bool (*reads)(const cs_matrix *a, cudaDataType type, int batches);
+  bool (*writes)(const cs_matrix *c, cudaDataType type, int batches);
+  cublasStatus_t (*multiply)(const cs_task *task);
+  bool reads_device_scalars;
+} engine;
+
+static cublasStatus_t multiply_on_host(const cs_task *task) {
+  return cs_on_host(task, cs_host_multiply);
+}
+
+static const engine host = {cs_host_reads, cs_host_writes, multiply_on_host, true};
+static const engine clblast = {cs_clblast_reads, cs_clblast_writes, cs_clblast_multiply, false};
+
+static cublasStatus_t multiply_on(const engine *gemm, cs_task task) {
   const cudaDataType type = cs_working_type(task.c.view.type);
   cs_matrix a = {0}, b = {0}, c = {0};
   cs_task product = task;
   cublasStatus_t status = CUBLAS_STATUS_SUCCESS;
-  if (!cs_clblast_reads(&task.a, type, task.batches)) {
+  if (!gemm->reads(&task.a, type, task.batches)) {
     status = cs_temporary_copy(task.handle, &a, task.a, type, task.batches);
     product.a = a;
   }
-  if (!status && !cs_clblast_reads(&task.b, type, task.batches)) {
+  if (!status && !gemm->reads(&task.b, type, task.batches)) {
     status = cs_temporary_copy(task.handle, &b, task.b, type, task.batches);
     product.b = b;
   }
   /* Scalars on the device are applied afterwards, so that the host need not wait for them. */
-  if (!status && (task.alpha.on_device || task.beta.on_device ||
-                  !cs_clblast_writes(&task.c, type, task.batches))) {
+  if (!status && (((task.alpha.on_device || task.beta.on_device) && !gemm->reads_device_scalars) ||
+                  !gemm->writes(&task.c, type, task.batches))) {
     status = cs_temporary(task.handle, &c, type, task.c.rows, task.c.columns, task.batches);
     product.c = c, product.alpha = CS_ONE, product.beta = (cs_scalar){0};
   }
   if (!status)
-    status = cs_clblast_multiply(&product);
+    status = gemm->multiply(&product);
   if (!status && c.data) {
     task.a = c, task.b = task.c;
     status = cs_combine(task);
@@ -47,24 +62,26 @@ static cublasStatus_t multiply_on_clblast(cs_task task) {
   return status;
 }
 
-/* CLBlast takes seconds to build its kernels, which a small or thin product does not repay. It
- * cannot be captured into a graph, and indexes with 32 bits. */
+/* A small or thin product repays neither copies nor the seconds that a GEMM takes to build. */
+static bool is_bulky(const cs_task *task) {
+  const double m = task->c.rows, n = task->c.columns, k = task->a.columns;
+  return m * n * k * task->batches > 64 * 64 * 64 && n > 1 && k > 4 && m * n >= 256;
+}
+
+static bool suits_host(const cs_task *task) {
+  const cudaDataType type = task->c.view.type;
+  return cs_host_serves() &&
+         (is_bulky(task) || (cs_host_reads(&task->a, type, 1) && cs_host_reads(&task->b, type, 1) &&
+                             cs_host_writes(&task->c, type, 1)));
+}
+
+/* CLBlast cannot be captured into a graph, and indexes with 32 bits. */
 static bool suits_clblast(const cs_task *task) {
   const double m = task->c.rows, n = task->c.columns, k = task->a.columns;
   enum cudaStreamCaptureStatus capture;
-  return m * n * k * task->batches > 64 * 64 * 64 && k > 4 && m * n >= 256 &&
-         (m * k + k * n + m * n) * task->batches < INT_MAX / 2 &&
+  return is_bulky(task) && (m * k + k * n + m * n) * task->batches < INT_MAX / 2 &&
          cudaStreamIsCapturing(task->handle->stream, &capture) == cudaSuccess &&
          capture == cudaStreamCaptureStatusNone;
-}
-
-/* C' = B' A' is the same product. */
-static cs_task transposed(cs_task task) {
-  const cs_matrix a = task.a;
-  task.a = cs_op(task.b, CUBLAS_OP_T);
-  task.b = cs_op(a, CUBLAS_OP_T);
-  task.c = cs_op(task.c, CUBLAS_OP_T);
-  return task;
 }
 
 cublasStatus_t cs_multiply(cs_task task) {
@@ -80,10 +97,12 @@ cublasStatus_t cs_multiply(cs_task task) {
       !cs_fits(&task.c, task.batches))
     return CUBLAS_STATUS_EXECUTION_FAILED;
   if (task.c.columns > 1 && (task.c.rows == 1 || task.c.view.row_step > task.c.view.column_step))
-    task = transposed(task);
+    task = cs_transposed(task);
+  if (suits_host(&task))
+    return multiply_on(&host, task);
   if (task.c.columns == 1)
     return multiply_vector(task);
-  return suits_clblast(&task) ? multiply_on_clblast(task) : cs_launch_over_c(&task, "multiply");
+  return suits_clblast(&task) ? multiply_on(&clblast, task) : cs_launch_over_c(&task, "multiply");
 }
 
 /* Solves for one half of the unknowns, takes them out of the other half, and solves for that. */
@@ -123,5 +142,10 @@ cublasStatus_t cs_solve(cs_task task) {
     status =
         cs_combine((cs_task){.handle = task.handle, .alpha = task.alpha, .a = task.c, .c = task.c});
   task.mode = task.a.view.above == 0 ? CS_FORWARD : CS_BACKWARD;
-  return status || zero ? status : solve_halves(task);
+  if (status || zero)
+    return status;
+  const cudaDataType type = task.c.view.type;
+  return cs_host_serves() && cs_host_reads(&task.a, type, 1) && cs_host_reads(&task.c, type, 1)
+             ? cs_on_host(&task, cs_host_solve)
+             : solve_halves(task);
 }

@@ -2,6 +2,7 @@
 #include "task.h"
 
 #include "../common/support.h"
+#include "host.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -46,6 +47,14 @@ cs_scalar cs_scalar_at(cublasHandle_t handle, const void *pointer, cudaDataType 
 
 bool cs_scalar_is(cs_scalar scalar, double value) {
   return !scalar.on_device && scalar.re == value && scalar.im == 0;
+}
+
+cs_task cs_transposed(cs_task task) {
+  const cs_matrix a = task.a;
+  task.a = cs_op(task.b, CUBLAS_OP_T);
+  task.b = cs_op(a, CUBLAS_OP_T);
+  task.c = cs_op(task.c, CUBLAS_OP_T);
+  return task;
 }
 
 cublasStatus_t cs_check(const cs_task *task) {
@@ -182,7 +191,8 @@ cublasStatus_t cs_combine(cs_task task) {
   if (!cs_fits(&task.a, task.batches) || !cs_fits(&task.b, task.batches) ||
       !cs_fits(&task.c, task.batches))
     return CUBLAS_STATUS_EXECUTION_FAILED;
-  return cs_launch_over_c(&task, "combine");
+  return cs_host_serves() && cs_host_combines(&task) ? cs_on_host(&task, cs_host_combine)
+                                                     : cs_launch_over_c(&task, "combine");
 }
 
 cublasStatus_t cs_copy(cublasHandle_t handle, cs_matrix from, cs_matrix to) {

@@ -30,7 +30,7 @@ bool cs_scalar_is(cs_scalar scalar, double value);
  * work is C's, and it is computed in C's working type. */
 typedef struct {
   cublasHandle_t handle;
-  cs_matrix a, b, c;
+  cs_matrix a, b, c, scratch;
   cs_scalar alpha, beta;
   int batches, mode;
 
@@ -41,6 +41,9 @@ typedef struct {
   int team;
   size_t stage_bytes;
 } cs_task;
+
+/* C' = B' A' is the same product. */
+cs_task cs_transposed(cs_task task);
 
 /* The status for a task's handle, sizes and scalars. */
 cublasStatus_t cs_check(const cs_task *task);

@@ -72,6 +72,30 @@ cudaError_t cs_lib_run(cs_lib_launch launch) {
   return error;
 }
 
+static bool device_is(int device, const char *fact, const char *wanted) {
+  const char *name, *value;
+  for (unsigned i = 0; !cudashimDeviceDescribe(device, i, &name, &value) && name; i++)
+    if (strcmp(name, fact) == 0)
+      return strcmp(value, wanted) == 0;
+  return false;
+}
+
+cs_lib_facts cs_lib_device(void) {
+  static _Thread_local cs_lib_facts facts;
+  static _Thread_local int described = -1;
+  int device = described, pageable = 0;
+  if (cudaGetDevice(&device) || device == described)
+    return facts;
+  facts.cpu = device_is(device, "type", "cpu") && !device_is(device, "platform", "Oclgrind");
+  facts.addresses = device_is(device, "pointers", "addresses");
+  facts.ptx = device_is(device, "warps", "native");
+  cudaDeviceGetAttribute(&pageable, cudaDevAttrPageableMemoryAccess, device);
+  facts.shares_memory = facts.cpu && pageable;
+  cudaDeviceGetAttribute(&facts.processors, cudaDevAttrMultiProcessorCount, device);
+  described = facts.addresses || device_is(device, "pointers", "handles") ? device : -1;
+  return facts;
+}
+
 cs_lib_place cs_lib_locate(const void *pointer) {
   cs_lib_place place = {0};
   const cudaError_t before = cudaPeekAtLastError();

@@ -5,6 +5,7 @@
 
 #include <cuda_runtime.h>
 #include <cudashim/opencl.h>
+#include <stdbool.h>
 
 #define CS_COUNT(array) (sizeof(array) / sizeof *(array))
 
@@ -20,6 +21,17 @@ typedef struct {
 } cs_lib_launch;
 
 cudaError_t cs_lib_run(cs_lib_launch launch);
+
+/* What the choice of a kernel depends on, for the current device. */
+typedef struct {
+  bool cpu;           /* not Oclgrind, which is used to check the code that a GPU would run */
+  bool shares_memory; /* the host can use device pointers */
+  bool addresses;     /* kernels can follow a pointer that is stored in memory */
+  bool ptx;           /* the driver is NVIDIA's */
+  int processors;
+} cs_lib_facts;
+
+cs_lib_facts cs_lib_device(void);
 
 typedef struct {
   size_t room;   /* bytes to the allocation's end; 0 if kernels cannot reach the pointer */

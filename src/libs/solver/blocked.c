@@ -3,6 +3,8 @@
  * nearly all the arithmetic becomes matrix products. */
 #include "blocked.h"
 
+#include "host_lapack.h"
+
 enum { PANEL = 32 };
 
 static int smaller(int a, int b) { return a < b ? a : b; }
@@ -21,24 +23,29 @@ static cublasStatus_t subtract(cublasHandle_t handle, cs_matrix a, cs_matrix b, 
       (cs_task){.handle = handle, .alpha = {.re = -1}, .a = a, .b = b, .beta = CS_ONE, .c = c});
 }
 
-cublasStatus_t cs_blocked_cholesky(cublasHandle_t handle, cs_matrix lower, int *info) {
+static cublasStatus_t cholesky_by_halves(cublasHandle_t handle, cs_matrix lower, int *info) {
   if (lower.rows <= 2 * PANEL)
     return cs_factor(on(handle, (cs_matrix){0}, lower, info), "factor_cholesky");
   const int early = first_half(lower.rows), late = lower.rows - early;
   const cs_matrix first = cs_window(lower, 0, 0, early, early);
   const cs_matrix below = cs_window(lower, early, 0, late, early);
   const cs_matrix second = cs_window(lower, early, early, late, late);
-  cublasStatus_t status = cs_blocked_cholesky(handle, first, info);
+  cublasStatus_t status = cholesky_by_halves(handle, first, info);
   if (!status) /* X L^H = B, transposed */
     status = divide(handle, cs_conjugated(first), cs_op(below, CUBLAS_OP_T));
   if (!status)
     status = subtract(handle, below, cs_op(below, CUBLAS_OP_C), second);
-  return status ? status : cs_blocked_cholesky(handle, second, info);
+  return status ? status : cholesky_by_halves(handle, second, info);
+}
+
+cublasStatus_t cs_blocked_cholesky(cublasHandle_t handle, cs_matrix lower, int *info) {
+  const cs_task task = on(handle, (cs_matrix){0}, lower, info);
+  return cs_host_serves() ? cs_on_host(&task, cs_host_cholesky)
+                          : cholesky_by_halves(handle, lower, info);
 }
 
 static cublasStatus_t exchange(cublasHandle_t handle, cs_matrix pivots, cs_matrix rows) {
-  return pivots.data ? cs_for_columns(on(handle, pivots, rows, NULL), "apply_pivots")
-                     : CUBLAS_STATUS_SUCCESS;
+  return cs_exchange_rows(on(handle, pivots, rows, NULL));
 }
 
 static cublasStatus_t lu_by_halves(cublasHandle_t handle, cs_matrix a, cs_matrix pivots,
@@ -69,17 +76,46 @@ static cublasStatus_t lu_by_halves(cublasHandle_t handle, cs_matrix a, cs_matrix
 
 cublasStatus_t cs_blocked_lu(cublasHandle_t handle, cs_matrix a, cs_matrix pivots, int *info) {
   a.view.order = a.rows;
-  return lu_by_halves(handle, a, pivots, info);
+  const cs_task task = on(handle, pivots, a, info);
+  return pivots.data && cs_host_serves() ? cs_on_host(&task, cs_host_lu)
+                                         : lu_by_halves(handle, a, pivots, info);
 }
 
-cublasStatus_t cs_apply_q(cublasHandle_t handle, int mode, cs_matrix reflectors, cs_matrix taus,
-                          cs_matrix c) {
+/* C Q is the transpose of conj(Q)^H C^T. */
+cublasStatus_t cs_apply_q(cublasHandle_t handle, bool right, bool adjoint, cs_matrix reflectors,
+                          cs_matrix taus, cs_matrix c) {
   cs_task task = on(handle, taus, c, NULL);
-  task.a = reflectors, task.mode = mode;
-  return reflectors.columns ? cs_for_columns(task, "apply_reflectors") : CUBLAS_STATUS_SUCCESS;
+  task.a = reflectors, task.mode = adjoint != right ? CS_FORWARD : CS_BACKWARD;
+  if (reflectors.columns == 0 || cs_steps(c) == 0)
+    return CUBLAS_STATUS_SUCCESS;
+  if (cs_host_serves())
+    return cs_host_apply_q(task, right, adjoint);
+  if (right)
+    task.a = cs_conjugated(reflectors), task.b = cs_conjugated(taus),
+    task.c = cs_op(c, CUBLAS_OP_T);
+  return cs_for_columns(task, "apply_reflectors");
+}
+
+/* Applies a copy of the reflectors to the identity. */
+cublasStatus_t cs_form_q(cublasHandle_t handle, cs_matrix a, cs_matrix taus) {
+  if (cs_host_serves())
+    return cs_host_form_q(on(handle, taus, a, NULL));
+  cs_matrix reflectors = {0};
+  cublasStatus_t status = CUBLAS_STATUS_SUCCESS;
+  if (taus.rows > 0)
+    status = cs_temporary_copy(handle, &reflectors, cs_window(a, 0, 0, a.rows, taus.rows),
+                               a.view.type, 1);
+  if (!status)
+    status = cs_for_columns(on(handle, (cs_matrix){0}, a, NULL), "copy_each");
+  if (!status)
+    status = cs_apply_q(handle, false, false, reflectors, taus, a);
+  cs_release(handle, &reflectors);
+  return status;
 }
 
 cublasStatus_t cs_blocked_qr(cublasHandle_t handle, cs_matrix a, cs_matrix taus) {
+  if (cs_host_serves())
+    return cs_host_qr(on(handle, taus, a, NULL));
   cublasStatus_t status = CUBLAS_STATUS_SUCCESS;
   for (int done = 0, width; done < taus.rows && !status; done += width) {
     width = smaller(PANEL, taus.rows - done);
@@ -87,7 +123,7 @@ cublasStatus_t cs_blocked_qr(cublasHandle_t handle, cs_matrix a, cs_matrix taus)
     const cs_matrix own = cs_window(taus, done, 0, width, 1);
     status = cs_factor(on(handle, own, panel, NULL), "factor_qr");
     if (!status)
-      status = cs_apply_q(handle, CS_FORWARD, panel, own,
+      status = cs_apply_q(handle, false, true, panel, own,
                           cs_window(a, done, done + width, panel.rows, a.columns - done - width));
   }
   return status;

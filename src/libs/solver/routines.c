@@ -2,6 +2,7 @@
  * two of cuBLAS's. It is part of the cuBLAS library, whose kernels it shares. */
 #include "blocked.h"
 
+#include "../blas/host.h"
 #include "../common/support.h"
 
 #include <cusolverDn.h>
@@ -77,14 +78,35 @@ static cusolverStatus_t translated(cublasStatus_t status) {
                                                  : CUSOLVER_STATUS_EXECUTION_FAILED;
 }
 
-/* Gives `info`, on the device, the verdict on the arguments. */
-static cusolverStatus_t begin(cusolverDnHandle_t handle, int *info, int verdict) {
-  if (!handle || !info)
-    return check(handle, !verdict);
-  const bool failed = verdict ? cs_transfer(&handle->blas, info, &verdict, sizeof verdict) != 0
-                              : cudaMemsetAsync(info, 0, sizeof *info, handle->blas.stream) != 0;
-  return failed && !verdict ? CUSOLVER_STATUS_EXECUTION_FAILED : check(handle, !verdict);
+static bool all_fit(const cs_matrix *operands, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    if (!(operands[i].view.flags & CS_POINTERS) && !cs_fits(&operands[i], 1))
+      return false;
+  return true;
 }
+
+static void clear_info(const cs_task *task) { *task->info = 0; }
+
+/* Gives `info`, on the device, the verdict on the arguments. Nothing else is written unless every
+ * operand lies in its allocation. */
+static cusolverStatus_t begin(cusolverDnHandle_t handle, int *info, int verdict,
+                              const cs_matrix *operands, size_t count) {
+  const cs_matrix word = cs_vector(info, CUDA_R_32I, info ? 1 : 0, 1);
+  if (!handle)
+    return CUSOLVER_STATUS_NOT_INITIALIZED;
+  if (verdict && info)
+    cs_transfer(&handle->blas, info, &verdict, sizeof verdict);
+  if (verdict)
+    return CUSOLVER_STATUS_INVALID_VALUE;
+  if (!all_fit(operands, count) || !cs_fits(&word, 1))
+    return CUSOLVER_STATUS_EXECUTION_FAILED;
+  if (info && cs_host_serves())
+    return translated(cs_on_host(&(cs_task){.handle = &handle->blas, .info = info}, clear_info));
+  return info && cudaMemsetAsync(info, 0, sizeof *info, handle->blas.stream)
+             ? CUSOLVER_STATUS_EXECUTION_FAILED
+             : CUSOLVER_STATUS_SUCCESS;
+}
+#define OPERANDS(...) (const cs_matrix[]){__VA_ARGS__}, CS_COUNT(((const cs_matrix[]){__VA_ARGS__}))
 
 /* The upper triangle's factor, transposed, is the lower one of the transposed matrix. */
 static cs_matrix as_lower(cs_matrix a, cublasFillMode_t fill) {
@@ -97,8 +119,10 @@ static int cholesky_verdict(cublasFillMode_t fill, cs_matrix a) {
 
 static cusolverStatus_t potrf(cusolverDnHandle_t handle, cublasFillMode_t fill, cs_matrix a,
                               int *info) {
-  const cusolverStatus_t status = begin(handle, info, cholesky_verdict(fill, a));
-  return status ? status : translated(cs_blocked_cholesky(&handle->blas, as_lower(a, fill), info));
+  const cusolverStatus_t status = begin(handle, info, cholesky_verdict(fill, a), OPERANDS(a));
+  return status || a.rows == 0
+             ? status
+             : translated(cs_blocked_cholesky(&handle->blas, as_lower(a, fill), info));
 }
 
 static cusolverStatus_t potrf_batched(cusolverDnHandle_t handle, cublasFillMode_t fill, cs_matrix a,
@@ -116,7 +140,8 @@ static cusolverStatus_t potrs(cusolverDnHandle_t handle, cublasFillMode_t fill, 
   const cusolverStatus_t status =
       begin(handle, info,
             CS_FIRST_BAD(fill > CUBLAS_FILL_MODE_UPPER, a.rows < 0, b.columns < 0, false,
-                         cs_is_short(a), false, cs_is_short(b)));
+                         cs_is_short(a), false, cs_is_short(b)),
+            OPERANDS(a, b));
   if (status)
     return status;
   cublasStatus_t (*solve)(cs_task) = a.view.flags & CS_POINTERS ? cs_solve_each : cs_solve;
@@ -132,7 +157,8 @@ static int shape_verdict(cs_matrix a) {
 }
 
 static cusolverStatus_t getrf(cusolverDnHandle_t handle, cs_matrix a, int *pivots, int *info) {
-  const cusolverStatus_t status = begin(handle, info, shape_verdict(a));
+  const cusolverStatus_t status =
+      begin(handle, info, shape_verdict(a), OPERANDS(a, cs_pivots(pivots, cs_steps(a))));
   return status || cs_steps(a) == 0
              ? status
              : translated(cs_blocked_lu(&handle->blas, a, cs_pivots(pivots, cs_steps(a)), info));
@@ -140,7 +166,8 @@ static cusolverStatus_t getrf(cusolverDnHandle_t handle, cs_matrix a, int *pivot
 
 static cusolverStatus_t getrs(cusolverDnHandle_t handle, cublasOperation_t operation, cs_matrix a,
                               const int *pivots, cs_matrix b, int *info) {
-  const cusolverStatus_t status = begin(handle, info, cs_getrs_verdict(operation, a, b));
+  const cusolverStatus_t status = begin(handle, info, cs_getrs_verdict(operation, a, b),
+                                        OPERANDS(a, b, cs_pivots(pivots, a.rows)));
   if (status)
     return status;
   const cs_task task = {.handle = &handle->blas,
@@ -151,53 +178,37 @@ static cusolverStatus_t getrs(cusolverDnHandle_t handle, cublasOperation_t opera
   return translated(cs_solve_lu(task, operation != CUBLAS_OP_N, cs_solve));
 }
 
-static cusolverStatus_t geqrf(cusolverDnHandle_t handle, cs_matrix a, void *taus, int *info) {
-  const cusolverStatus_t status = begin(handle, info, shape_verdict(a));
-  return status ? status
-                : translated(cs_blocked_qr(&handle->blas, a,
-                                           cs_vector(taus, a.view.type, cs_steps(a), 1)));
+static cusolverStatus_t geqrf(cusolverDnHandle_t handle, cs_matrix a, void *tau, int *info) {
+  const cs_matrix taus = cs_vector(tau, a.view.type, cs_steps(a), 1);
+  const cusolverStatus_t status = begin(handle, info, shape_verdict(a), OPERANDS(a, taus));
+  return status || taus.rows == 0 ? status : translated(cs_blocked_qr(&handle->blas, a, taus));
 }
 
-/* C Q is the transpose of conj(Q)^H C^T. */
 static cusolverStatus_t ormqr(cusolverDnHandle_t handle, cublasSideMode_t side,
                               cublasOperation_t operation, cs_matrix a, const void *tau,
                               cs_matrix c, int *info) {
   const cublasOperation_t adjoint = cs_is_complex(a.view.type) ? CUBLAS_OP_C : CUBLAS_OP_T;
+  const cs_matrix taus = cs_vector(tau, a.view.type, a.columns, 1);
   const cusolverStatus_t status =
       begin(handle, info,
             CS_FIRST_BAD(side > CUBLAS_SIDE_RIGHT, operation != CUBLAS_OP_N && operation != adjoint,
                          c.rows < 0, c.columns < 0, a.columns < 0 || a.columns > a.rows, false,
-                         cs_is_short(a), false, false, cs_is_short(c)));
-  if (status)
-    return status;
-  cs_matrix taus = cs_vector(tau, a.view.type, a.columns, 1);
-  const bool right = side == CUBLAS_SIDE_RIGHT;
-  if (right)
-    a = cs_conjugated(a), taus = cs_conjugated(taus), c = cs_op(c, CUBLAS_OP_T);
-  const int mode = (operation == CUBLAS_OP_N) == right ? CS_FORWARD : CS_BACKWARD;
-  return translated(cs_apply_q(&handle->blas, mode, a, taus, c));
+                         cs_is_short(a), false, false, cs_is_short(c)),
+            OPERANDS(a, taus, c));
+  return status ? status
+                : translated(cs_apply_q(&handle->blas, side == CUBLAS_SIDE_RIGHT,
+                                        operation == adjoint, a, taus, c));
 }
 
-/* Applies a copy of the reflectors to the identity. */
 static cusolverStatus_t orgqr(cusolverDnHandle_t handle, cs_matrix a, int k, const void *tau,
                               int *info) {
-  const cusolverStatus_t refusal =
+  const cs_matrix taus = cs_vector(tau, a.view.type, k, 1);
+  const cusolverStatus_t status =
       begin(handle, info,
             CS_FIRST_BAD(a.rows < 0, a.columns < 0 || a.columns > a.rows, k < 0 || k > a.columns,
-                         false, cs_is_short(a)));
-  if (refusal)
-    return refusal;
-  cublasHandle_t blas = &handle->blas;
-  cs_matrix reflectors = {0};
-  cublasStatus_t status = CUBLAS_STATUS_SUCCESS;
-  if (k > 0)
-    status = cs_temporary_copy(blas, &reflectors, cs_window(a, 0, 0, a.rows, k), a.view.type, 1);
-  if (!status)
-    status = cs_for_columns((cs_task){.handle = blas, .c = a, .batches = 1}, "copy_each");
-  if (!status)
-    status = cs_apply_q(blas, CS_BACKWARD, reflectors, cs_vector(tau, a.view.type, k, 1), a);
-  cs_release(blas, &reflectors);
-  return translated(status);
+                         false, cs_is_short(a)),
+            OPERANDS(a, taus));
+  return status || a.columns == 0 ? status : translated(cs_form_q(&handle->blas, a, taus));
 }
 
 /* The work areas, and the arguments that size them, go unused. */
