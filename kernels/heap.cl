@@ -1,13 +1,17 @@
 /* Device malloc and free, with no lock, since a thread that held one might never get to run.
  *
- * After the cs_heap header come a cursor, a bitmap and the units of 32 bytes that its bits stand
- * for. A block of up to 32 units lies within one word of the bitmap; a larger one takes whole
- * words. Its first 16 bytes hold its length. Freed neighbours merge by themselves. */
+ * After the cs_heap header come three counts, a bitmap and the units of 32 bytes that its bits
+ * stand for. A small block, of up to 32 units, lies within one word of the bitmap; a large one
+ * takes whole words. Its first 16 bytes hold its length. Freed neighbours merge by themselves.
+ *
+ * Small blocks gather at the bottom and large ones at the top, which leaves the middle in one
+ * piece. A search starts as far in as the live blocks of its kind would reach, and so threads that
+ * allocate at once seldom compete for a word. The first count is module format 1's. */
 #ifndef CUDASHIM_HEAP_CL
 #define CUDASHIM_HEAP_CL
 #include <cudashim/base.cl>
 
-enum { CS_HEAP_CURSOR = 16, CS_HEAP_BITMAP = 32, CS_HEAP_UNIT = 32, CS_HEAP_HEADER = 16 };
+enum { CS_HEAP_LIVE = 20, CS_HEAP_BITMAP = 32, CS_HEAP_UNIT = 32, CS_HEAP_HEADER = 16 };
 
 #define CS_HEAP_POINTER(heap) (((global cs_ulong *)(heap))[0])
 #define CS_HEAP_BITS(heap) ((volatile global uint *)((heap) + CS_HEAP_BITMAP))
@@ -48,32 +52,47 @@ CS_FUNCTION uint cs_heap_claim_words(volatile global uint *first, uint count) {
   return taken;
 }
 
+/* Counts a block in or out, and returns how many words those of its kind filled before. */
+CS_FUNCTION uint cs_heap_count(global uchar *heap, uint units, int sign) {
+  volatile global uint *live = (volatile global uint *)(heap + CS_HEAP_LIVE);
+  return units > 32 ? atomic_add(live + 1, sign * ((units + 31) / 32))
+                    : atomic_add(live, sign * (32 / (32 / units))) / 32;
+}
+
+/* Returns the first unit that it took, or ~0. */
+CS_FUNCTION uint cs_heap_find(volatile global uint *bits, uint words, uint units, uint start) {
+  uint span = (units + 31) / 32, last = words - span;
+  /* Steps that double soon pass a full stretch. The second search misses nothing. */
+  for (uint step = 0; start <= last && step <= last - start; step = 2 * step + span) {
+    uint word = units > 32 ? last - start - step : start + step;
+    uint bit = units > 32 ? 32 * (cs_heap_claim_words(bits + word, span) < span)
+                          : cs_heap_claim_bits(bits + word, units);
+    if (bit < 32)
+      return 32 * word + bit;
+  }
+  for (uint word = 0; word <= last; word++) {
+    uint free = units > 32 ? cs_heap_claim_words(bits + word, span) : 0;
+    uint bit = units > 32 ? 32 * (free < span) : cs_heap_claim_bits(bits + word, units);
+    if (bit < 32)
+      return 32 * word + bit;
+    word += free;
+  }
+  return ~0U;
+}
+
 static __attribute__((noinline)) ulong cs_heap_allocate(global uchar *heap, ulong bytes) {
   uint words = cs_heap_words(heap);
   if (!words || bytes > 32UL * CS_HEAP_UNIT * words - CS_HEAP_HEADER)
     return 0;
   uint units = (uint)((bytes + CS_HEAP_HEADER + CS_HEAP_UNIT - 1) / CS_HEAP_UNIT);
-  uint span = (units + 31) / 32;
-  /* The cursor spreads the threads out, so that few compete for a word. */
-  uint start =
-      atomic_add((volatile global uint *)(heap + CS_HEAP_CURSOR), units > 32 ? 32 * span : units) /
-      32;
-  for (uint tried = 0; tried < words; tried++) {
-    uint word = (start + tried) % words, bit = 32;
-    if (units <= 32) {
-      bit = cs_heap_claim_bits(CS_HEAP_BITS(heap) + word, units);
-    } else if (word + span <= words) {
-      uint free = cs_heap_claim_words(CS_HEAP_BITS(heap) + word, span);
-      bit = free == span ? 0 : 32;
-      tried += free;
-    }
-    if (bit < 32) {
-      ulong offset = cs_heap_start(heap) + (32UL * word + bit) * CS_HEAP_UNIT;
-      *(volatile global cs_uint *)(heap + offset) = units;
-      return CS_HEAP_POINTER(heap) + offset + CS_HEAP_HEADER;
-    }
+  uint first = cs_heap_find(CS_HEAP_BITS(heap), words, units, cs_heap_count(heap, units, 1));
+  if (first == ~0U) {
+    cs_heap_count(heap, units, -1);
+    return 0;
   }
-  return 0;
+  ulong offset = cs_heap_start(heap) + (ulong)first * CS_HEAP_UNIT;
+  *(volatile global cs_uint *)(heap + offset) = units;
+  return CS_HEAP_POINTER(heap) + offset + CS_HEAP_HEADER;
 }
 
 static __attribute__((noinline)) void cs_heap_free(global uchar *heap, ulong pointer) {
@@ -83,6 +102,7 @@ static __attribute__((noinline)) void cs_heap_free(global uchar *heap, ulong poi
     return;
   uint units = *(volatile global cs_uint *)(heap + offset);
   mem_fence(CLK_GLOBAL_MEM_FENCE);
+  cs_heap_count(heap, units, -1);
   if (units <= 32)
     atomic_and(CS_HEAP_BITS(heap) + unit / 32, ~(~0U >> (32 - units) << unit % 32));
   for (uint i = 0; units > 32 && 32 * i < units; i++)

@@ -151,10 +151,31 @@ static void arrays_share_space() {
   expect("at most three arrays", 0, attributes.localSizeBytes <= 3 * 1024, true);
 }
 
+__device__ void *volatile kept;
+
+// Small blocks that stay, between large ones that go, must not cut the heap to pieces.
+__global__ void scatter(int *out) {
+  for (int i = 0; i < 64; i++) {
+    kept = malloc(16);
+    free(kept = malloc(256 << 10));
+    if (i % 2)
+      kept = malloc(3000);
+  }
+  for (int i = 0; i < 3; i++)
+    *out += (kept = malloc(1 << 20)) != nullptr;
+}
+
+static void heap_stays_whole() {
+  int *out = upload(std::vector<int>(1));
+  scatter<<<1, 1>>>(out);
+  expect("large blocks", 0, download(out, 1)[0], 3);
+}
+
 int main() {
   structs_in_a_row();
   tags_in_the_top_bits();
   large_alignments();
   arrays_share_space();
+  heap_stays_whole();
   return verdict();
 }

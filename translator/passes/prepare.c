@@ -81,9 +81,60 @@ static void allow_unset_values(LLVMValueRef function) {
       remove_attribute(call, index, "noundef");
 }
 
+static bool holds_shared_address(LLVMValueRef constant) {
+  if (LLVMIsAGlobalValue(constant))
+    return is_shared_variable(constant);
+  for (int i = 0; i < LLVMGetNumOperands(constant); i++)
+    if (holds_shared_address(LLVMGetOperand(constant, i)))
+      return true;
+  return false;
+}
+
+/* For an address in a constant that holds shared addresses: the same place in a new local copy. */
+static LLVMValueRef in_local_copy(LLVMBuilderRef builder, LLVMValueRef user, LLVMValueRef address) {
+  LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(function_of(user)));
+  int64_t offset = 0;
+  for (; LLVMIsAConstantExpr(address); address = LLVMGetOperand(address, 0))
+    if (opcode_of(address) == LLVMGetElementPtr)
+      offset += element_offset(layout, address, NULL, NULL);
+    else if (opcode_of(address) != LLVMAddrSpaceCast)
+      return NULL;
+  if (!LLVMIsAGlobalVariable(address) || LLVMGetLinkage(address) != LLVMPrivateLinkage ||
+      !holds_shared_address(LLVMGetInitializer(address)))
+    return NULL;
+  LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(address));
+  build_before(builder, first_instruction(function_of(user)));
+  LLVMValueRef copy = LLVMBuildAlloca(builder, LLVMGlobalGetValueType(address), "");
+  LLVMSetAlignment(copy, variable_alignment(layout, address));
+  LLVMBuildStore(builder, LLVMGetInitializer(address), copy);
+  LLVMValueRef index = LLVMConstInt(LLVMInt64TypeInContext(context), (uint64_t)offset, true);
+  return LLVMBuildGEP2(builder, LLVMInt8TypeInContext(context), copy, &index, 1, "");
+}
+
+/* clang takes a shared variable's address for a constant, and so may keep the initialiser of a
+ * local variable in the module. But it is known only once a block runs. */
+static void localise_shared_addresses(LLVMBuilderRef builder, LLVMValueRef function) {
+  List all = instructions_of(function);
+  for (size_t i = 0; i < all.count; i++)
+    for (int n = LLVMGetNumOperands(all.items[i]); n--;) {
+      LLVMValueRef user = all.items[i],
+                   copy = in_local_copy(builder, user, LLVMGetOperand(user, n));
+      if (copy && LLVMIsAMemCpyInst(user)) { /* whose name has the source's space in it */
+        build_before(builder, user);
+        LLVMBuildMemCpy(builder, LLVMGetOperand(user, 0), 1, copy, 1, LLVMGetOperand(user, 2));
+        LLVMInstructionEraseFromParent(user);
+        break;
+      }
+      if (copy)
+        LLVMSetOperand(user, n, copy);
+    }
+}
+
 void prepare(LLVMModuleRef module) {
   adopt_annotations(module);
+  LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
   FOR_FUNCTIONS (function, module) {
+    localise_shared_addresses(builder, function);
     allow_unset_values(function);
     remove_attribute(function, WHOLE_FUNCTION, "optnone");
     remove_attribute(function, WHOLE_FUNCTION, "noinline");
@@ -95,6 +146,7 @@ void prepare(LLVMModuleRef module) {
     LLVMSetComdat(function, NULL);
     LLVMSetLinkage(function, is_kernel(function) ? LLVMExternalLinkage : LLVMInternalLinkage);
   }
+  LLVMDisposeBuilder(builder);
   /* The host can name only __device__ and __constant__ variables. Tables of virtual functions and
    * the like are free to go once nothing uses them. */
   FOR_GLOBALS (variable, module)
