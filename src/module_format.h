@@ -36,6 +36,9 @@
 #define CS_MODULE_MAGIC "CUDASHIM"
 enum { CS_MODULE_VERSION = 2 };
 
+/* The compute capability that devices report and that cudashim-cc aims at, as __CUDA_ARCH__. */
+enum { CS_ARCHITECTURE = 800 };
+
 /* `count` items at `offset` bytes from the module's start. A string's count leaves out the NUL
  * that follows it. */
 typedef struct {
@@ -70,6 +73,7 @@ enum {
   /* Never writes to its CS_ARG_STATUS, unless it is indirect and has CS_HANDLES. Like any kernel
    * that may wait for other threads, it stops waiting once it sees an error there. */
   CS_KERNEL_ONLY_WATCHES = 1 << 9,
+  CS_KERNEL_UNSUPPORTED = 1 << 10, /* must not be launched; its remark says why */
 };
 
 /* A whole OpenCL program for a kernel. */
@@ -98,6 +102,7 @@ typedef struct {
   uint32_t private_bytes; /* arrays on each thread's stack */
   uint32_t max_threads;   /* from __launch_bounds__, or 0 */
   uint32_t min_blocks;    /* likewise */
+  uint32_t architecture;  /* its __CUDA_ARCH__, or 0 if it had none */
 } cs_module_kernel;
 
 /* A "pair" is two OpenCL arguments: a cl_mem, and a cl_long offset into it that may lie outside

@@ -18,6 +18,7 @@ static const char usage[] =
     "  --fmad=false       never fuse a product into a sum\n"
     "  --ftz              flush subnormal floats to zero\n"
     "  --approx-divide    with --ftz, use the device's fast float division\n"
+    "  --no-warnings      say nothing of kernels that cannot be launched\n"
     "  --routes           print each kernel's route and needs\n"
     "  --dump-after PASS  print the IR after a pass or a kernel's step, or after 'all'\n";
 
@@ -37,6 +38,8 @@ static const struct {
     {"indirect-calls", resolve_indirect_calls},
     {"ptx", lower_inline_ptx},
     {"optimise", optimise},
+    {"unsupported", withdraw_unsupported_kernels},
+    {"exchanges", add_exchanges},
     {"share-locals", share_local_arrays},
     {"legalise", legalise},
     {"by-value", copy_by_value_parameters},
@@ -125,11 +128,15 @@ static bool names_a_pass(const char *name) {
 }
 
 static Options parse_options(int argc, char **argv) {
-  static const struct option known[] = {
-      {"emit-cl", required_argument, NULL, 'c'},    {"lines", no_argument, NULL, 'l'},
-      {"fmad", required_argument, NULL, 'f'},       {"ftz", no_argument, NULL, 'z'},
-      {"approx-divide", no_argument, NULL, 'a'},    {"routes", no_argument, NULL, 'r'},
-      {"dump-after", required_argument, NULL, 'd'}, {0}};
+  static const struct option known[] = {{"emit-cl", required_argument, NULL, 'c'},
+                                        {"lines", no_argument, NULL, 'l'},
+                                        {"fmad", required_argument, NULL, 'f'},
+                                        {"ftz", no_argument, NULL, 'z'},
+                                        {"approx-divide", no_argument, NULL, 'a'},
+                                        {"routes", no_argument, NULL, 'r'},
+                                        {"dump-after", required_argument, NULL, 'd'},
+                                        {"no-warnings", no_argument, NULL, 'w'},
+                                        {0}};
   Options options = {.dump_after = ""};
   for (int letter; (letter = getopt_long(argc, argv, "o:", known, NULL)) != -1;)
     switch (letter) {
@@ -153,6 +160,9 @@ static Options parse_options(int argc, char **argv) {
       break;
     case 'r':
       options.print_routes = true;
+      break;
+    case 'w':
+      warnings_silenced = true;
       break;
     case 'd':
       if (!names_a_pass(optarg))

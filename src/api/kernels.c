@@ -56,6 +56,12 @@ static cudaError_t find(const void *stub, cs_kernel **kernel, cs_device **device
   return error ? error : cs_registry_kernel(stub, kernel);
 }
 
+static int version_of(const cs_kernel *kernel, const cs_device *device) {
+  return (int)(kernel->record.architecture ? kernel->record.architecture
+                                           : device->can.architecture) /
+         10;
+}
+
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *kernel) {
   cs_kernel *found;
   cs_device *device;
@@ -66,8 +72,8 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *ke
         .localSizeBytes = found->record.private_bytes,
         .maxThreadsPerBlock = (int)cs_kernel_max_threads(found, device),
         .numRegs = ASSUMED_REGISTERS,
-        .ptxVersion = 70,
-        .binaryVersion = 70,
+        .ptxVersion = version_of(found, device),
+        .binaryVersion = version_of(found, device),
         .maxDynamicSharedSizeBytes = (int)cs_kernel_max_dynamic_shared(found, device),
         .preferredShmemCarveout = found->states[device->index].carveout};
   return CS_RESULT(error);

@@ -28,7 +28,7 @@ END_TEST
 START_TEST(phases_write_what_they_name) {
   write_file(".", "mine.h", "int arch = __CUDA_ARCH__;\n");
   write_file(".", "e.cu", "#include \"mine.h\"\n");
-  ck_assert_contains(expect_success(CC("-E", "e.cu", "-arch=sm_90")).out, "int arch = 700;");
+  ck_assert_contains(expect_success(CC("-E", "e.cu", "-arch=sm_90")).out, "int arch = 800;");
   ck_assert_str_eq(expect_success(CC("-MM", "e.cu")).out, "e.o: e.cu mine.h\n");
   ck_assert_contains(expect_success(CC("-M", "-MT", "t", "e.cu")).out, "cuda_runtime.h");
 

@@ -45,7 +45,12 @@ static const struct {
     {{"-default-stream per-thread", "--default-stream=per-thread"}, "PER_THREAD_DEFAULT_STREAM=1"},
     {{"-extended-lambda", "--expt-extended-lambda"}, " -D__CUDACC_EXTENDED_LAMBDA__ "},
     {{"--expt-relaxed-constexpr"}, " -D__CUDACC_RELAXED_CONSTEXPR__ "},
-    {{"--cudashim-arch=800"}, " -D__CUDA_ARCH__=800 "},
+    {{"--cudashim-arch=610 -arch=sm_90"}, " -D__CUDA_ARCH__=610 "},
+    {{"-O2", "-arch=sm_80", "-arch=native", "-arch compute_90a",
+      "-gencode code=sm_86,arch=compute_86",
+      "-gencode=arch=compute_120,code=sm_120 -gencode arch=compute_52,code=sm_52"},
+     " -D__CUDA_ARCH__=800 "},
+    {{"-arch=sm_75", "-gencode arch=compute_70,code=sm_80"}, " -D__CUDA_ARCH_LIST__=700 "},
     {{"-c -MMD -MP -odir out"}, " -MMD -MQ \"out/a.o\" -MF out/a.d -MP "},
     {{"/usr/local/cuda/lib64/libcudart_static.a"}, " -lcudart_static "},
 };

@@ -4,7 +4,8 @@ ptx/manual_CPPFLAGS = $(LLVM_CPPFLAGS)
 ptx/manual_LIBS = $(shell $(LLVM_CONFIG) --ldflags --libs) -lstdc++
 ptx/manual_ENV := MANUAL="$(abspath docs/ptx.md)"
 $(TESTS)/ptx/manual: \
-  $(call objects,$(wildcard translator/ptx/*.c) translator/ir/diagnostics.c) $(SUPPORT_OBJECTS)
+  $(call objects,$(wildcard translator/ptx/*.c) $(wildcard translator/ir/*.c)) $(SUPPORT_OBJECTS) \
+  $(HELPER_OBJECT)
 
 $(TESTS)/ptx/instructions: $(wildcard tests/ptx/cases/*.def)
 

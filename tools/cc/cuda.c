@@ -40,10 +40,6 @@ static const char *standard_of(const request *job) {
                                                                               : job->standard;
 }
 
-static const char *architecture_of(const request *job) {
-  return job->architecture ? job->architecture : "700";
-}
-
 /* All that is the same for every source. */
 static List side_flags(const request *job, bool device_side) {
   const char *clang = clang_program();
@@ -54,7 +50,7 @@ static List side_flags(const request *job, bool device_side) {
   list_extend(&argv, split(language_flags, " "));
   ADD(&argv, "-include", "cudashim/prelude.h");
   ADD(&argv, format("-std=%s", standard_of(job)),
-      format("-D__CUDA_ARCH_LIST__=%s", architecture_of(job)));
+      format("-D__CUDA_ARCH_LIST__=%s", job->architecture));
   const struct {
     bool wanted;
     const char *flag;
@@ -84,7 +80,7 @@ static List side_flags(const request *job, bool device_side) {
   hide_foreign_headers(&argv);
   list_extend(&argv, split(lenient_flags, " "));
   add_repair_flags(&argv);
-  if (device_side && job->architecture)
+  if (device_side)
     ADD(&argv, "-U__CUDA_ARCH__", format("-D__CUDA_ARCH__=%s", job->architecture));
   return argv;
 }
@@ -93,7 +89,8 @@ static List side_flags(const request *job, bool device_side) {
 static List device_flags(const request *job) {
   List argv = side_flags(job, true);
   ADD(&argv, "-O2", "-Xclang", "-disable-llvm-passes", "-fno-strict-aliasing", "-Xclang",
-      "-debug-info-kind=line-tables-only", "-emit-llvm");
+      "-debug-info-kind=line-tables-only", "-emit-llvm", "-Xclang", "-default-function-attr",
+      "-Xclang", format("cudashim.arch=%s", job->architecture));
   if (job->math & MATH_NO_FMA)
     list_add(&argv, "-ffp-contract=off");
   return argv;
@@ -120,6 +117,8 @@ List translator_command(const request *job, unsigned math, const char *module, c
     list_add(&argv, "--approx-divide");
   if (math & MATH_NO_FMA)
     list_add(&argv, "--fmad=false");
+  if (job->no_warnings)
+    list_add(&argv, "--no-warnings");
   if (job->keep && job->last_phase != PHASE_OPENCL)
     ADD(&argv, "--emit-cl", intermediate(job, name, ".cudashim.cl"));
   list_extend(&argv, job->translator_flags);

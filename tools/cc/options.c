@@ -2,6 +2,8 @@
  * --help is printed from it. A value follows `=` or a space, or directly a one-letter name. */
 #include "driver.h"
 
+#include "src/module_format.h"
+
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -98,8 +100,20 @@ ACTION(machine) {
 
 ACTION(architecture) {
   if (strlen(value) < 3 || strlen(value) > 4 || value[strspn(value, "0123456789")] || *value == '0')
-    fatal("--cudashim-arch takes a value of __CUDA_ARCH__ such as 800, not %s", quoted(value));
+    fatal("--cudashim-arch and CUDASHIM_ARCH take a value of __CUDA_ARCH__ such as 800, not %s",
+          quoted(value));
   job->architecture = value;
+}
+
+/* The newest of the virtual architectures named, as in compute_86. 0 if there is none. */
+static long newest_target;
+
+ACTION(target) {
+  const char *name = strstr(value, "arch=") ? strstr(value, "arch=") : value;
+  name += strcspn(name, "0123456789,");
+  /* "native" and "all" have no number, and take in the device. */
+  long number = isdigit((unsigned char)*name) ? strtol(name, NULL, 10) : CS_ARCHITECTURE / 10;
+  newest_target = number > newest_target ? number : newest_target;
 }
 
 ACTION(default_stream) {
@@ -282,6 +296,12 @@ void parse_command_line(request *job, int count, char **arguments) {
     list_add(&words, arguments[i]);
   list_extend(&words, words_of_variable("NVCC_APPEND_FLAGS"));
   parse_words(job, words);
+  const char *lowered = getenv("CUDASHIM_ARCH");
+  if (!job->architecture && lowered && *lowered)
+    architecture(job, NULL, lowered);
+  if (!job->architecture)
+    job->architecture =
+        format("%d", newest_target && newest_target < CS_ARCHITECTURE / 10 ? 700 : CS_ARCHITECTURE);
   if (job->fast_math) {
     job->math |= (MATH_FLUSH | MATH_APPROXIMATE_DIVIDE) & ~math_chosen;
     job->approximate_sqrt |= !sqrt_chosen;

@@ -195,7 +195,8 @@ static void escape_register_names(place error) {
     for (const char *at = old; *at; at++) {
       if (at[0] == '%' && at[1] == '%')
         *end++ = *at++;
-      else if (at[0] == '%' && isalpha((unsigned char)at[1]) && isalpha((unsigned char)at[2]))
+      else if (at[0] == '%' && isalpha((unsigned char)at[1]) && !isdigit((unsigned char)at[2]) &&
+               at[2] != '[')
         *end++ = '%';
       *end++ = *at;
     }

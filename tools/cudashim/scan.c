@@ -19,7 +19,6 @@ enum { MAX_FILE_BYTES = 256 << 20 };
 static const struct {
   const char *names, *feature;
 } features[] = {
-    {"wmma", "tensor-core matrix arithmetic"},
     {"cudaLaunchCooperativeKernel cudaLaunchCooperativeKernelMultiDevice this_multi_grid",
      "synchronisation of a whole grid"},
     {"__cluster_dims__ this_cluster cluster_group", "thread block clusters"},
@@ -27,8 +26,7 @@ static const struct {
 
 /* The starts of PTX instructions that need NVIDIA's hardware. */
 static const char *const hardware_instructions[] = {
-    "mma.",     "wmma.",     "wgmma.",     "ldmatrix.", "stmatrix.",     "movmatrix.",
-    "tcgen05.", "mbarrier.", "tensormap.", "multimem.", "cp.async.bulk", NULL};
+    "wmma.", "wgmma.", "mma.sp", "tcgen05.", "tensormap.", "multimem.", "cp.async.bulk", NULL};
 
 /* Search trees of names: those that can be called, and those that only return an error. */
 static void *declared, *refused;

@@ -61,6 +61,8 @@ static void emit_builtin(Emitter *e, const Builtin *builtin) {
     need(e, builtin->topic);
   if (builtin->sync != SYNC_NONE)
     emit_wait(e, builtin);
+  else if (!builtin->pattern)
+    emit_native(e);
   else
     finish_call(e, fill_pattern(e, builtin->pattern));
   if (builtin->flags & BUILTIN_EXITS)

@@ -63,6 +63,7 @@ typedef struct {
   uint64_t frame_used;
   const char *any_shared_array;
   unsigned dynamic_alignment; /* of its dynamic shared memory, or 0 if it has none */
+  unsigned posted_words;      /* that a lane may post for the others of its warp */
   bool uses_variables, uses_constants, uses_scratch, has_windows, tags_private;
 } Emitter;
 
@@ -142,6 +143,9 @@ void emit_ordering(Emitter *e, LLVMAtomicOrdering ordering, bool after);
 
 /* calls.c */
 void emit_call(Emitter *e);
+
+/* native.c */
+void emit_native(Emitter *e);
 
 /* control.c */
 void emit_function(Emitter *e, const Function *function);

@@ -147,6 +147,12 @@ static void add_frame_arguments(Frame *f) {
                "local uint4 *cs_scratch");
   add_argument(f, (cs_module_argument){.kind = CS_ARG_BLOCK_SHAPE, .absent = all_but_serial},
                "uint4 cs_shape");
+  if (!f->e->posted_words)
+    return;
+  add_argument(
+      f, (cs_module_argument){CS_ARG_SCRATCH, CS_ROUTE_NATIVE, 0, 32 * 4 * f->e->posted_words, 0},
+      "local uint4 *cs_posts");
+  text_print(&f->setup, "  enum { cs_posted_words = %u };\n", f->e->posted_words);
 }
 
 static void add_dynamic_shared(Frame *f) {
@@ -218,11 +224,8 @@ static void add_thread_state(Emitter *e, Text *start) {
   }
 }
 
-static uint32_t launch_bound(LLVMValueRef kernel, const char *name) {
-  LLVMAttributeRef attribute = find_attribute(kernel, WHOLE_FUNCTION, name);
-  unsigned length = 0;
-  const char *text = attribute ? LLVMGetStringAttributeValue(attribute, &length) : "";
-  return (uint32_t)strtoul(format("%.*s", (int)length, text), NULL, 10);
+static uint32_t attribute_number(LLVMValueRef kernel, const char *name) {
+  return (uint32_t)strtoul(attribute_text(kernel, name), NULL, 10);
 }
 
 static void describe(Emitter *e) {
@@ -234,8 +237,13 @@ static void describe(Emitter *e) {
   record->routes = kernel->routes;
   text_append(&e->out->parameters, kernel->layouts,
               LLVMCountParams(kernel->ir) * sizeof *kernel->layouts);
-  record->max_threads = launch_bound(kernel->ir, ATTRIBUTE_MAX_THREADS);
-  record->min_blocks = launch_bound(kernel->ir, ATTRIBUTE_MIN_BLOCKS);
+  record->max_threads = attribute_number(kernel->ir, ATTRIBUTE_MAX_THREADS);
+  record->min_blocks = attribute_number(kernel->ir, ATTRIBUTE_MIN_BLOCKS);
+  record->architecture = attribute_number(kernel->ir, ATTRIBUTE_ARCHITECTURE);
+  if (find_attribute(kernel->ir, WHOLE_FUNCTION, ATTRIBUTE_UNSUPPORTED)) {
+    record->flags |= CS_KERNEL_UNSUPPORTED;
+    e->out->remark = attribute_text(kernel->ir, ATTRIBUTE_UNSUPPORTED);
+  }
 }
 
 static void write_search(Text *text, unsigned first, unsigned last) {

@@ -1,6 +1,7 @@
 #include "builtins.h"
 
 #include "kernels/helpers.h"
+#include "native.h"
 
 #define REGISTER(name, pattern, flags) {SPECIAL_REGISTER name, pattern, "index", flags, 0}
 #define REGISTERS(name, function, flags)                                                           \
@@ -35,6 +36,10 @@ static const Builtin builtins[] = {
     SYNC("unasked_step", "CS_LOCK_STEP, 0, 0, 0, 0", BUILTIN_HIDES_RACE, SYNC_CONVERGE),
     SYNC("yield", "CS_YIELD, 0, 0, 0, 0", 0, SYNC_YIELD),
 
+    {NATIVE_PREFIX, NULL, NULL, BUILTIN_VARYING, 0},
+    {"__cs_matrix_step", "CS_MATRIX_STEP, ~0U, 0, 0, 0", "matrix", 0, SYNC_WARP},
+    {"__cs_matrix_post", "cs_matrix_post($0, $1)", "matrix", 0, 0},
+
     {"vprintf", "cs_report_printf(&cs_context, $0, $1)", "report", REPORTS | BUILTIN_VARYING, 0},
     {"__cs_assert", "cs_report_assert(&cs_context, $0, $1, $2, $3)", "report", REPORTS | ENDS, 0},
     {"llvm.trap", "cs_status_raise(cs_status, CS_LAUNCH_FAILURE)", "status", ENDS, 0},
@@ -49,6 +54,7 @@ static const Builtin builtins[] = {
     {"__cs_space_of", "CS_SPACE($0)", "pointer", 0, 0},
     {"__cs_is_constant", "$0 - (ulong)cs_variables < $c", NULL,
      BUILTIN_VARIABLES | BUILTIN_INDIRECT, 0},
+    {"__cs_address_of", "$0", NULL, 0, 0},
     {"__cs_shared_offset", "(uint)$0", NULL, 0, 0},
     {"__cs_shared_pointer", "(CS_LOCAL_WINDOW + $0)", "pointer", BUILTIN_GIVES_SHARED, 0},
 

@@ -31,7 +31,8 @@ typedef struct {
   const char *name; /* one that ends in a dot is a prefix */
   /* OpenCL C. $0 is the first argument; a pointer comes as the integer that memory would hold. $f
    * is "f" if the first argument is a float, and $c is the size of the __constant__ variables. For
-   * a call that synchronises, it is the operation and its four operands; see sync.cl. */
+   * a call that synchronises, it is the operation and its four operands; see sync.cl. It is
+   * NULL for the operations of native.h. */
   const char *pattern;
   const char *topic; /* the helper file that it needs, or NULL */
   unsigned flags;

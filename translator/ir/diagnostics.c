@@ -1,5 +1,7 @@
 #include "diagnostics.h"
 
+#include "support/strings.h"
+
 #include <llvm-c/DebugInfo.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,6 +14,8 @@ enum { MOST_ERRORS = 20 };
 
 /* Unrolling and inlining copy a faulty line many times; it is reported once. */
 static List reported;
+static unsigned errors;
+bool warnings_silenced;
 
 static const char *file_of(LLVMMetadataRef scope) {
   unsigned length = 0;
@@ -61,27 +65,39 @@ static const char *describe_owner(LLVMValueRef where) {
   return format("%.*s: in '%s'", (int)length, file, display_name(where));
 }
 
-void error_at(LLVMValueRef where, const char *pattern, ...) {
+/* False if it has been said already. */
+static bool say(LLVMValueRef where, const char *level, const char *pattern, va_list arguments) {
   LLVMMetadataRef location = nearest_location(where);
   Text message = {0};
-  text_print(&message, "%s: error: ", location ? describe(location) : describe_owner(where));
-  va_list arguments;
-  va_start(arguments, pattern);
+  text_print(&message, "%s: %s: ", location ? describe(location) : describe_owner(where), level);
   text_vprint(&message, pattern, arguments);
-  va_end(arguments);
-
-  for (size_t i = 0; i < reported.count; i++)
-    if (!strcmp(reported.items[i], message.data))
-      return;
+  if (list_has(reported, message.data))
+    return false;
   list_add(&reported, message.data);
   fprintf(stderr, "%s\n", message.data);
   while (location && (location = LLVMDILocationGetInlinedAt(location)))
     fprintf(stderr, "%s: note: called from here\n", describe(location));
-  if (reported.count == MOST_ERRORS)
+  return true;
+}
+
+void error_at(LLVMValueRef where, const char *pattern, ...) {
+  va_list arguments;
+  va_start(arguments, pattern);
+  errors += say(where, "error", pattern, arguments);
+  va_end(arguments);
+  if (errors == MOST_ERRORS)
     fatal("too many errors");
 }
 
-bool errors_reported(void) { return reported.count > 0; }
+void warning_at(LLVMValueRef where, const char *pattern, ...) {
+  va_list arguments;
+  va_start(arguments, pattern);
+  if (!warnings_silenced)
+    say(where, "warning", pattern, arguments);
+  va_end(arguments);
+}
+
+bool errors_reported(void) { return errors > 0; }
 
 const char *display_name(LLVMValueRef global) {
   size_t length;

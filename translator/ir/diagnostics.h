@@ -10,6 +10,8 @@
 
 /* `where` is an instruction, a function or a variable. */
 void error_at(LLVMValueRef where, const char *pattern, ...) PRINTF_LIKE(2);
+void warning_at(LLVMValueRef where, const char *pattern, ...) PRINTF_LIKE(2);
+extern bool warnings_silenced;
 bool errors_reported(void);
 
 /* The innermost source line of an instruction. Returns 0 if it has none. */

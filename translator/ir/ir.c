@@ -94,6 +94,13 @@ LLVMAttributeRef find_attribute(LLVMValueRef function, unsigned index, const cha
               : LLVMGetStringAttributeAtIndex(function, index, name, (unsigned)strlen(name));
 }
 
+const char *attribute_text(LLVMValueRef function, const char *name) {
+  LLVMAttributeRef attribute = find_attribute(function, WHOLE_FUNCTION, name);
+  unsigned length = 0;
+  const char *text = attribute ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
+  return length ? format("%.*s", (int)length, text) : "";
+}
+
 void add_attribute(LLVMValueRef function, unsigned index, const char *name) {
   LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
   unsigned kind = attribute_kind(name);

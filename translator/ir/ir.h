@@ -36,6 +36,13 @@ enum { IR_GLOBAL_SPACE = 1, IR_SHARED_SPACE = 3, IR_CONSTANT_SPACE = 4 };
 #define ATTRIBUTE_MAX_THREADS "nvvm.maxntid"
 #define ATTRIBUTE_MIN_BLOCKS "nvvm.minctasm"
 #define ATTRIBUTE_RESTRICT "cudashim.restrict"
+/* From cudashim-cc: the value of __CUDA_ARCH__. */
+#define ATTRIBUTE_ARCHITECTURE "cudashim.arch"
+
+/* A call of a function so named stands for something unsupported, and the rest of the name says
+ * what. A kernel that reaches one gets that text as this attribute. */
+#define UNSUPPORTED_PREFIX "__cs_unsupported."
+#define ATTRIBUTE_UNSUPPORTED "cudashim.unsupported"
 
 /* A pattern that ends in a dot is a prefix: LLVM puts an intrinsic's types after its name. */
 static inline bool name_matches(const char *name, const char *pattern) {
@@ -66,6 +73,8 @@ unsigned variable_alignment(LLVMTargetDataRef layout, LLVMValueRef variable);
 
 /* `index` is LLVMAttributeFunctionIndex, or a parameter's position from 1. */
 LLVMAttributeRef find_attribute(LLVMValueRef function, unsigned index, const char *name);
+/* Of a whole function. Empty if it has none. */
+const char *attribute_text(LLVMValueRef function, const char *name);
 void add_attribute(LLVMValueRef function, unsigned index, const char *name);
 /* From a function or a call. */
 void remove_attribute(LLVMValueRef value, unsigned index, const char *name);

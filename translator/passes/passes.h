@@ -11,6 +11,8 @@ void inline_calls(LLVMModuleRef module);
 void resolve_indirect_calls(LLVMModuleRef module);
 void optimise(LLVMModuleRef module);
 void share_local_arrays(LLVMModuleRef module);
+void withdraw_unsupported_kernels(LLVMModuleRef module);
+void add_exchanges(LLVMModuleRef module);
 void legalise(LLVMModuleRef module);
 void copy_by_value_parameters(LLVMModuleRef module);
 

@@ -132,13 +132,6 @@ LLVMValueRef ptx_intrinsic(ptx_state *s, const char *name, LLVMValueRef *argumen
                         count_of(arguments), "");
 }
 
-/* The value 0 makes "memory" say that none is touched. */
-static void add_attribute(ptx_state *s, LLVMValueRef function, const char *name) {
-  unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
-  LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                          LLVMCreateEnumAttribute(s->context, kind, 0));
-}
-
 static LLVMValueRef call(ptx_state *s, const char *name, LLVMTypeRef result,
                          LLVMValueRef *arguments, bool pure) {
   unsigned count = count_of(arguments);
@@ -151,10 +144,10 @@ static LLVMValueRef call(ptx_state *s, const char *name, LLVMTypeRef result,
   if (!callee) {
     callee = LLVMAddFunction(s->module, name, type);
     if (!LLVMGetIntrinsicID(callee)) {
-      add_attribute(s, callee, "nounwind");
-      add_attribute(s, callee, pure ? "memory" : "convergent");
+      add_attribute(callee, WHOLE_FUNCTION, "nounwind");
+      add_attribute(callee, WHOLE_FUNCTION, pure ? "memory" : "convergent");
       if (pure)
-        add_attribute(s, callee, "willreturn");
+        add_attribute(callee, WHOLE_FUNCTION, "willreturn");
     }
   }
   return LLVMBuildCall2(s->builder, type, callee, arguments, count, "");
@@ -167,6 +160,24 @@ LLVMValueRef ptx_call_pure(ptx_state *s, const char *name, LLVMTypeRef result,
 
 LLVMValueRef ptx_call(ptx_state *s, const char *name, LLVMTypeRef result, LLVMValueRef *arguments) {
   return call(s, name, result, arguments, false);
+}
+
+LLVMValueRef ptx_native(ptx_state *s, Native operation, unsigned results, LLVMValueRef *operands) {
+  return build_native(s->builder, operation, true, results, operands, count_of(operands));
+}
+
+LLVMValueRef ptx_result(ptx_state *s, LLVMValueRef results, unsigned index) {
+  return LLVMBuildExtractValue(s->builder, results, index, "");
+}
+
+LLVMValueRef ptx_wide_result(ptx_state *s, LLVMValueRef results, unsigned first) {
+  return ptx_join(
+      s, PTX_ARGUMENTS(ptx_result(s, results, first), ptx_result(s, results, first + 1)), 2);
+}
+
+LLVMValueRef ptx_has(ptx_state *s, const char *instructions) {
+  const char *name = format("__cs_native_has_%s", instructions);
+  return ptx_is_number(s, LLVMIntNE, ptx_call_pure(s, name, ptx_int(s, 32), NULL), 0);
 }
 
 /* It starts as zero: PTX may read a register that only a guarded instruction writes, and LLVM would
@@ -218,5 +229,12 @@ LLVMBasicBlockRef ptx_if(ptx_state *s, LLVMValueRef condition) {
   LLVMBasicBlockRef body = ptx_new_block(s), after = ptx_new_block(s);
   LLVMBuildCondBr(s->builder, condition, body, after);
   LLVMPositionBuilderAtEnd(s->builder, body);
+  return after;
+}
+
+LLVMBasicBlockRef ptx_else(ptx_state *s, LLVMBasicBlockRef otherwise) {
+  LLVMBasicBlockRef after = ptx_new_block(s);
+  LLVMBuildBr(s->builder, after);
+  LLVMPositionBuilderAtEnd(s->builder, otherwise);
   return after;
 }

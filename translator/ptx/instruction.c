@@ -5,9 +5,9 @@
 
 #include <string.h>
 
-const ptx_type ptx_pred = {"pred", PTX_PREDICATE, 1}, ptx_u32 = {"u32", PTX_UNSIGNED, 32},
-               ptx_s32 = {"s32", PTX_SIGNED, 32}, ptx_u64 = {"u64", PTX_UNSIGNED, 64},
-               ptx_f32 = {"f32", PTX_REAL, 32};
+const ptx_type ptx_pred = {"pred", PTX_PREDICATE, 1}, ptx_b32 = {"b32", PTX_BITS, 32},
+               ptx_u32 = {"u32", PTX_UNSIGNED, 32}, ptx_s32 = {"s32", PTX_SIGNED, 32},
+               ptx_u64 = {"u64", PTX_UNSIGNED, 64}, ptx_f32 = {"f32", PTX_REAL, 32};
 
 static const ptx_type types[] = {
     {"b8", PTX_BITS, 8},       {"b16", PTX_BITS, 16},      {"b32", PTX_BITS, 32},
@@ -20,25 +20,51 @@ static const ptx_type types[] = {
 };
 
 const ptx_row *const ptx_families[] = {
-    ptx_integer_rows, ptx_bit_rows,     ptx_compare_rows, ptx_float_rows,
-    ptx_move_rows,    ptx_convert_rows, ptx_memory_rows,  ptx_warp_rows,
-    ptx_control_rows, ptx_video_rows,   ptx_half_rows,    NULL,
+    ptx_integer_rows, ptx_bit_rows,  ptx_compare_rows,
+    ptx_float_rows,   ptx_move_rows, ptx_convert_rows,
+    ptx_memory_rows,  ptx_warp_rows, ptx_control_rows,
+    ptx_video_rows,   ptx_half_rows, ptx_matrix_rows,
+    ptx_barrier_rows, NULL,
 };
 
-/* Only a statement's first error is reported: the others mostly follow from it. */
+/* These change an instruction's operands, which would otherwise look wrong before they were seen.
+ */
+static const char newer_modifiers[] =
+    "bulk proxy shared::cluster sp sp::ordered_metadata block_scale mbarrier::complete_tx::bytes";
+
+static const char *complaint(const ptx_state *s, const char *pattern, va_list arguments) {
+  Text text = {0};
+  if (s->statement.spelling.length)
+    text_print(&text, "inline PTX '%.*s': ", PTX_TEXT(s->statement.spelling));
+  else
+    text_print(&text, "inline PTX: ");
+  text_vprint(&text, pattern, arguments);
+  return text.data;
+}
+
+/* Only a statement's first fault is reported: the others mostly follow from it. */
 void ptx_fail(ptx_state *s, const char *pattern, ...) {
-  if (s->failed)
-    return;
-  s->failed = true;
-  Text reason = {0};
   va_list arguments;
   va_start(arguments, pattern);
-  text_vprint(&reason, pattern, arguments);
+  if (!s->failed)
+    error_at(s->call, "%s", complaint(s, pattern, arguments));
   va_end(arguments);
-  if (s->statement.spelling.length)
-    error_at(s->call, "inline PTX '%.*s': %s", PTX_TEXT(s->statement.spelling), reason.data);
-  else
-    error_at(s->call, "inline PTX: %s", reason.data);
+  s->failed = true;
+}
+
+void ptx_refuse(ptx_state *s, const char *pattern, ...) {
+  va_list arguments;
+  va_start(arguments, pattern);
+  /* The rest of the statement is dropped, so the mark goes where all its paths meet. */
+  if (!s->failed) {
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(s->context);
+    build_before(builder, s->call);
+    build_named_call(builder, format(UNSUPPORTED_PREFIX "%s", complaint(s, pattern, arguments)),
+                     LLVMVoidTypeInContext(s->context), NULL, 0);
+    LLVMDisposeBuilder(builder);
+  }
+  va_end(arguments);
+  s->failed = true;
 }
 
 int ptx_find_word(const char *words, ptx_text word) {
@@ -72,7 +98,7 @@ int ptx_require(ptx_state *s, const char *words) {
   int position = ptx_choose(s, words);
   if (position >= 0)
     return position;
-  ptx_fail(s, "it is supported only with one of these modifiers: %s", words);
+  ptx_refuse(s, "it is supported only with one of these modifiers: %s", words);
   return 0;
 }
 
@@ -83,10 +109,13 @@ const ptx_type *ptx_type_named(ptx_text name) {
   return NULL;
 }
 
+const char *ptx_require_word(ptx_state *s, const char *words) {
+  return split(words, " ").strings[ptx_require(s, words)];
+}
+
 ptx_type ptx_require_type(ptx_state *s, const char *names) {
-  for (int position = ptx_require(s, names); position > 0; position--)
-    names += strcspn(names, " ") + 1;
-  const ptx_type *type = ptx_type_named((ptx_text){names, (int)strcspn(names, " ")});
+  const char *name = ptx_require_word(s, names);
+  const ptx_type *type = ptx_type_named((ptx_text){name, (int)strlen(name)});
   return type ? *type : ptx_u32;
 }
 
@@ -119,11 +148,11 @@ static const ptx_row *find_row(ptx_state *s) {
       known = true;
     }
   if (!known)
-    ptx_fail(s, "this instruction is not supported");
+    ptx_refuse(s, "this instruction is not supported");
   else if (type)
-    ptx_fail(s, "the type .%s is not supported here", type->name);
+    ptx_refuse(s, "the type .%s is not supported here", type->name);
   else
-    ptx_fail(s, "it has no type that is supported");
+    ptx_refuse(s, "it has no type that is supported");
   return NULL;
 }
 
@@ -132,6 +161,9 @@ void ptx_lower_instruction(ptx_state *s) {
   const ptx_row *row = find_row(s);
   if (!row)
     return;
+  for (int i = 0; i < statement->modifier_count; i++)
+    if (ptx_find_word(newer_modifiers, statement->modifiers[i]) >= 0)
+      ptx_refuse(s, "the modifier .%.*s is not supported", PTX_TEXT(statement->modifiers[i]));
   if (statement->operand_count < row->least || statement->operand_count > row->most) {
     ptx_require_operands(s, statement->operand_count < row->least ? row->least : row->most);
     return;
@@ -145,5 +177,5 @@ void ptx_lower_instruction(ptx_state *s) {
     ptx_enter(s, after);
   for (int i = 0; i < statement->modifier_count; i++)
     if (!(s->taken >> i & 1))
-      ptx_fail(s, "the modifier .%.*s is not supported here", PTX_TEXT(statement->modifiers[i]));
+      ptx_refuse(s, "the modifier .%.*s is not supported here", PTX_TEXT(statement->modifiers[i]));
 }

@@ -7,7 +7,7 @@
 #ifndef CUDASHIM_TRANSLATOR_PTX_LOWER_H
 #define CUDASHIM_TRANSLATOR_PTX_LOWER_H
 
-#include "support/containers.h"
+#include "translator/ir/native.h"
 #include "translator/ptx/parse.h"
 
 #include <llvm-c/Core.h>
@@ -29,7 +29,7 @@ typedef struct {
   unsigned bits;
 } ptx_type;
 
-extern const ptx_type ptx_pred, ptx_u32, ptx_s32, ptx_u64, ptx_f32;
+extern const ptx_type ptx_pred, ptx_b32, ptx_u32, ptx_s32, ptx_u64, ptx_f32;
 
 typedef struct ptx_symbol ptx_symbol;
 
@@ -69,13 +69,16 @@ typedef struct {
 /* Each ends with an empty row. */
 extern const ptx_row ptx_integer_rows[], ptx_bit_rows[], ptx_compare_rows[], ptx_float_rows[],
     ptx_move_rows[], ptx_convert_rows[], ptx_memory_rows[], ptx_warp_rows[], ptx_control_rows[],
-    ptx_half_rows[], ptx_video_rows[];
+    ptx_half_rows[], ptx_video_rows[], ptx_matrix_rows[], ptx_barrier_rows[];
 /* Ends with null. */
 extern const ptx_row *const ptx_families[];
 
 /* instruction.c */
 
+/* For what is not PTX. */
 void ptx_fail(ptx_state *s, const char *pattern, ...) PRINTF_LIKE(2);
+/* For what may be, but is not supported. Only the launch of a kernel that reaches it fails. */
+void ptx_refuse(ptx_state *s, const char *pattern, ...) PRINTF_LIKE(2);
 void ptx_lower_instruction(ptx_state *s);
 /* The position of a word in a list that spaces separate, or -1. */
 int ptx_find_word(const char *words, ptx_text word);
@@ -83,6 +86,7 @@ int ptx_find_word(const char *words, ptx_text word);
 int ptx_choose(ptx_state *s, const char *words);
 /* The same for a modifier that must be present. Never negative. */
 int ptx_require(ptx_state *s, const char *words);
+const char *ptx_require_word(ptx_state *s, const char *words);
 bool ptx_take(ptx_state *s, const char *words);
 ptx_type ptx_require_type(ptx_state *s, const char *names);
 const ptx_type *ptx_type_named(ptx_text name);
@@ -129,6 +133,7 @@ extern const ptx_special ptx_specials[];
 /* Null if there is no such special register. */
 LLVMValueRef ptx_special_register(ptx_state *s, const ptx_term *term);
 LLVMValueRef ptx_lane(ptx_state *s);
+LLVMValueRef ptx_block_threads(ptx_state *s);
 
 /* float.c and half.c */
 
@@ -154,6 +159,14 @@ LLVMValueRef ptx_limit_narrow(ptx_state *s, ptx_class class, LLVMValueRef bits, 
 LLVMValueRef ptx_shared_pointer(ptx_state *s, const ptx_term *term);
 LLVMValueRef ptx_generic_pointer(ptx_state *s, const ptx_term *term);
 LLVMValueRef ptx_address(ptx_state *s, int index, bool shared);
+LLVMValueRef ptx_shared_offset(ptx_state *s, LLVMValueRef pointer);
+/* The same for an address operand in shared memory, with or without the modifier that says so. */
+LLVMValueRef ptx_shared_address(ptx_state *s, int index);
+
+/* barrier.c */
+
+/* Once all is lowered, makes each kernel that has barriers by number begin by clearing them. */
+void ptx_clear_barriers(ptx_state *s);
 
 /* build.c. An operation named for a number takes that number in the other operand's type. */
 
@@ -181,7 +194,7 @@ LLVMValueRef ptx_extreme(ptx_state *s, bool maximum, bool is_signed, LLVMValueRe
 /* Clamps a signed integer, which must be wider than `type`, to that type's range. */
 LLVMValueRef ptx_clamp(ptx_state *s, LLVMValueRef value, ptx_type type);
 
-/* A list of values, as the last argument of the three calls below. */
+/* A list of values, as the last argument of the four calls below. */
 #define PTX_ARGUMENTS(...) ((LLVMValueRef[]){__VA_ARGS__, NULL})
 /* An LLVM intrinsic that is overloaded on the type of its first argument. */
 LLVMValueRef ptx_intrinsic(ptx_state *s, const char *name, LLVMValueRef *arguments);
@@ -189,6 +202,12 @@ LLVMValueRef ptx_call_pure(ptx_state *s, const char *name, LLVMTypeRef result,
                            LLVMValueRef *arguments);
 /* A primitive that has effects or involves other threads. A null `result` is void. */
 LLVMValueRef ptx_call(ptx_state *s, const char *name, LLVMTypeRef result, LLVMValueRef *arguments);
+/* One that touches memory. The next two take its results apart. */
+LLVMValueRef ptx_native(ptx_state *s, Native operation, unsigned results, LLVMValueRef *operands);
+LLVMValueRef ptx_result(ptx_state *s, LLVMValueRef results, unsigned index);
+LLVMValueRef ptx_wide_result(ptx_state *s, LLVMValueRef results, unsigned first);
+/* Whether the kernel's build has these instructions: one of native.cl's cs_native_has_... */
+LLVMValueRef ptx_has(ptx_state *s, const char *instructions);
 
 LLVMValueRef ptx_variable(ptx_state *s, LLVMTypeRef type);
 LLVMBasicBlockRef ptx_new_block(ptx_state *s);
@@ -196,5 +215,8 @@ LLVMBasicBlockRef ptx_new_block(ptx_state *s);
 void ptx_enter(ptx_state *s, LLVMBasicBlockRef block);
 /* What follows runs only if `condition` holds, until the returned block is entered. */
 LLVMBasicBlockRef ptx_if(ptx_state *s, LLVMValueRef condition);
+/* Takes the block that ptx_if returned. What follows runs otherwise, until the new one is entered.
+ */
+LLVMBasicBlockRef ptx_else(ptx_state *s, LLVMBasicBlockRef otherwise);
 
 #endif

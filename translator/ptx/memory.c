@@ -53,6 +53,14 @@ static bool take_space(ptx_state *s) {
   return ptx_choose(s, "global const local shared shared::cta") >= 3;
 }
 
+LLVMValueRef ptx_shared_offset(ptx_state *s, LLVMValueRef pointer) {
+  return ptx_call_pure(s, "__cs_shared_offset", ptx_int(s, 32), PTX_ARGUMENTS(pointer));
+}
+
+LLVMValueRef ptx_shared_address(ptx_state *s, int index) {
+  return ptx_shared_offset(s, ptx_address(s, index, take_space(s)));
+}
+
 /* Hints change speed alone. Returns the number of operands that they add. */
 static int take_hints(ptx_state *s) {
   while (ptx_take(s, "L1::evict_normal L1::evict_unchanged L1::evict_first L1::evict_last "
@@ -85,7 +93,7 @@ static memory_access take_access(ptx_state *s, int address, const char *ordering
   a.pointer = ptx_address(s, address, take_space(s));
   unsigned bits = a.count * s->type.bits;
   if (a.count > 1 && s->type.bits == 128)
-    ptx_fail(s, "a vector of .b128 is not supported");
+    ptx_refuse(s, "a vector of .b128 is not supported");
   if (a.count > 1 && a.is_volatile && bits <= 64) {
     a.element = ptx_resized(ptx_u32, s->type.bits);
     a.type = ptx_int(s, bits);
@@ -209,38 +217,64 @@ static void atomic(ptx_state *s) {
     ptx_write(s, s->type, old);
 }
 
-/* An asynchronous copy may finish at once, and then there is never anything to wait for. */
-static void copy(ptx_state *s) {
-  ptx_require(s, "async");
-  if (ptx_take(s, "commit_group wait_group wait_all"))
-    return;
-  ptx_require(s, "ca cg");
-  ptx_require(s, "shared shared::cta");
-  ptx_require(s, "global");
-  bool partial = s->statement.operand_count - take_hints(s) > 3;
-  LLVMValueRef to = ptx_address(s, 0, true), from = ptx_address(s, 1, false);
-  uint64_t size = ptx_read_literal(s, 2);
-  if (size != 4 && size != 8 && size != 16) {
-    ptx_fail(s, "it copies 4, 8 or 16 bytes");
-    return;
-  }
+static void copy_at_once(ptx_state *s, LLVMValueRef to, LLVMValueRef from, unsigned size,
+                         LLVMValueRef length) {
   LLVMTypeRef type = size == 4 ? ptx_int(s, 32) : LLVMVectorType(ptx_int(s, 32), size / 4);
-  LLVMBasicBlockRef done = ptx_new_block(s);
-  if (partial) {
-    /* The fourth operand is the source's length, or a predicate that makes it empty. */
-    LLVMValueRef given = ptx_register_value(s, ptx_terms(s, 3, 1));
-    LLVMValueRef length = given && ptx_width(given) == 1
-                              ? ptx_select(s, given, ptx_word(s, 0), ptx_word(s, size))
-                              : ptx_read(s, 3, ptx_u32);
-    LLVMBasicBlockRef whole = ptx_if(s, ptx_is_number(s, LLVMIntULT, length, (int64_t)size));
-    LLVMSetAlignment(LLVMBuildStore(s->builder, LLVMConstNull(type), to), size);
-    LLVMBuildMemCpy(s->builder, to, 1, from, 1, length);
-    LLVMBuildBr(s->builder, done);
-    LLVMPositionBuilderAtEnd(s->builder, whole);
-  }
+  LLVMBasicBlockRef whole = ptx_if(s, ptx_is_number(s, LLVMIntULT, length, size));
+  LLVMSetAlignment(LLVMBuildStore(s->builder, LLVMConstNull(type), to), size);
+  LLVMBuildMemCpy(s->builder, to, 1, from, 1, length);
+  LLVMBasicBlockRef done = ptx_else(s, whole);
   LLVMValueRef value = LLVMBuildLoad2(s->builder, type, from, "");
   LLVMSetAlignment(value, size);
   LLVMSetAlignment(LLVMBuildStore(s->builder, value, to), size);
+  ptx_enter(s, done);
+}
+
+static void copy_natively(ptx_state *s, const char *instruction, LLVMValueRef *operands) {
+  ptx_native(s, (Native){.condition = "CS_HAS_ASYNC", .instruction = instruction}, 0, operands);
+}
+
+/* The fourth operand is the source's length, or a predicate that makes it empty. */
+static LLVMValueRef source_length(ptx_state *s, unsigned size) {
+  if (s->statement.operand_count - take_hints(s) <= 3)
+    return ptx_word(s, size);
+  LLVMValueRef given = ptx_register_value(s, ptx_terms(s, 3, 1));
+  return given && ptx_width(given) == 1 ? ptx_select(s, given, ptx_word(s, 0), ptx_word(s, size))
+                                        : ptx_read(s, 3, ptx_u32);
+}
+
+/* Without the instruction a copy finishes at once, and there is never anything to wait for. */
+static void copy(ptx_state *s) {
+  ptx_require(s, "async");
+  const char *kind = ptx_require_word(s, "ca cg commit_group wait_all wait_group");
+  if (strchr(kind, '_')) {
+    const char *count =
+        equal(kind, "wait_group") ? format(" %u", (unsigned)ptx_read_literal(s, 0)) : "";
+    copy_natively(s, format("cp.async.%s%s;", kind, count), NULL);
+    return;
+  }
+  ptx_require(s, "shared shared::cta");
+  ptx_require(s, "global");
+  LLVMValueRef to = ptx_address(s, 0, true), from = ptx_address(s, 1, false);
+  uint64_t size = ptx_read_literal(s, 2);
+  if (size != 16 && (equal(kind, "cg") || (size != 4 && size != 8))) {
+    ptx_fail(s, "it copies 16 bytes, or with .ca 4 or 8");
+    return;
+  }
+  const char *ahead = ptx_take(s, "L2::128B")   ? ".L2::128B"
+                      : ptx_take(s, "L2::256B") ? ".L2::256B"
+                                                : "";
+  LLVMValueRef length = source_length(s, size);
+  LLVMBasicBlockRef portable = ptx_if(s, ptx_has(s, "async"));
+  LLVMValueRef source = ptx_call_pure(s, "__cs_address_of", ptx_int(s, 64), PTX_ARGUMENTS(from));
+  copy_natively(s,
+                format("{ .reg .b64 a; mov.b64 a, {%%1, %%2}; "
+                       "cp.async.%s.shared.global%s [%%0], [a], %u%s; }",
+                       kind, ahead, (unsigned)size, length == ptx_word(s, size) ? "" : ", %3"),
+                PTX_ARGUMENTS(ptx_shared_offset(s, to), ptx_field(s, source, 0, 32),
+                              ptx_field(s, source, 32, 32), length));
+  LLVMBasicBlockRef done = ptx_else(s, portable);
+  copy_at_once(s, to, from, size, length);
   ptx_enter(s, done);
 }
 

@@ -20,6 +20,11 @@ static void fail(ptx_parser *p, const char *error) {
   p->at = "";
 }
 
+static void refuse(ptx_parser *p, const char *error) {
+  p->unsupported |= !p->error;
+  fail(p, error);
+}
+
 static char peek(ptx_parser *p) {
   for (;;) {
     if (isspace((unsigned char)*p->at)) {
@@ -240,12 +245,16 @@ static void operand(ptx_parser *p, ptx_operand *result) {
     do
       result->terms[result->count++] = term(p);
     while (result->count < PTX_MAX_TERMS && accept(p, ','));
+    if (accept(p, ','))
+      refuse(p, "a vector this long is not supported");
     expect(p, '}', "expected '}'");
   } else if (accept(p, '[')) {
     result->form = PTX_ADDRESS;
     result->terms[result->count++] = term(p);
     if (peek(p) == '+' || peek(p) == '-')
       result->offset = expression(p, 0, 0);
+    if (accept(p, ','))
+      refuse(p, "an address with coordinates is not supported");
     expect(p, ']', "expected ']'");
   } else {
     result->terms[result->count++] = term(p);
@@ -294,7 +303,7 @@ static bool directive(ptx_parser *p, ptx_statement *s) {
     return false;
   }
   if (!ptx_text_is(directive, "reg")) {
-    fail(p, "this directive is not supported");
+    refuse(p, "this directive is not supported");
     return true;
   }
   s->kind = PTX_REGISTER;
@@ -322,6 +331,8 @@ static void instruction_or_label(ptx_parser *p, ptx_statement *s) {
   do
     operand(p, &s->operands[s->operand_count++]);
   while (s->operand_count < PTX_MAX_OPERANDS && accept(p, ','));
+  if (accept(p, ','))
+    refuse(p, "this many operands are not supported");
   expect(p, ';', "expected ';'");
 }
 

@@ -72,6 +72,7 @@ typedef struct {
 typedef struct {
   const char *at;
   const char *error;    /* why ptx_next stopped early, or null */
+  bool unsupported;     /* that error is a limit of ours, and the text may be good */
   const char *declared; /* the types of a .reg directive that has more names to come */
 } ptx_parser;
 

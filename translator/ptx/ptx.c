@@ -124,7 +124,7 @@ static unsigned lower_text(ptx_state *s, const char *text) {
     }
   }
   if (parser.error)
-    ptx_fail(s, "%s", parser.error);
+    (parser.unsupported ? ptx_refuse : ptx_fail)(s, "%s", parser.error);
   ptx_forget_labels(s);
   return instructions;
 }
@@ -187,5 +187,6 @@ void lower_inline_ptx(LLVMModuleRef module) {
   s.builder = LLVMCreateBuilderInContext(s.context);
   for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f))
     lower_function(&s, f);
+  ptx_clear_barriers(&s);
   LLVMDisposeBuilder(s.builder);
 }

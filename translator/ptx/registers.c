@@ -162,11 +162,11 @@ static void fail_for_name(ptx_state *s, const ptx_term *term) {
   if (term->kind != PTX_TERM_NAME)
     ptx_fail(s, "a constant stands where a register must");
   else if (term->selector.length)
-    ptx_fail(s, "'%.*s.%.*s' is not a register that is supported here", PTX_TEXT(term->name),
-             PTX_TEXT(term->selector));
+    ptx_refuse(s, "'%.*s.%.*s' is not a register that is supported here", PTX_TEXT(term->name),
+               PTX_TEXT(term->selector));
   else
-    ptx_fail(s, "'%.*s' is not a declared register or a supported special one",
-             PTX_TEXT(term->name));
+    ptx_refuse(s, "'%.*s' is not a declared register or a supported special one",
+               PTX_TEXT(term->name));
 }
 
 static LLVMValueRef literal(ptx_state *s, const ptx_term *term, ptx_type type) {

@@ -12,6 +12,11 @@ static LLVMValueRef geometry(ptx_state *s, int which) {
   return ptx_call_pure(s, name, ptx_int(s, 32), NULL);
 }
 
+LLVMValueRef ptx_block_threads(ptx_state *s) {
+  LLVMValueRef plane = ptx_op(s, LLVMMul, geometry(s, BLOCK_SIZE), geometry(s, BLOCK_SIZE + 1));
+  return ptx_op(s, LLVMMul, plane, geometry(s, BLOCK_SIZE + 2));
+}
+
 static LLVMValueRef lane_id(ptx_state *s, int unused) {
   (void)unused;
   return ptx_lane(s);

@@ -75,12 +75,11 @@ static void match(ptx_state *s) {
 
 /* After the step for `distance`, a lane holds the result of its aligned group of 2 * distance
  * lanes. So any lane that is present in the other half of the next group can supply that half. */
-static void reduce(ptx_state *s) {
+static LLVMValueRef reduce_by_shuffles(ptx_state *s, int operation, LLVMValueRef a,
+                                       LLVMValueRef mask) {
   static const LLVMOpcode logic[] = {LLVMAnd, LLVMOr, LLVMXor};
   bool bitwise = s->type.class == PTX_BITS;
-  int operation = ptx_require(s, bitwise ? "and or xor" : "add min max");
-  LLVMValueRef a = ptx_read(s, 1, s->type), mask = member_mask(s, 2), lane = ptx_lane(s);
-  LLVMValueRef present = ballot(s, mask, ptx_word(s, 1));
+  LLVMValueRef lane = ptx_lane(s), present = ballot(s, mask, ptx_word(s, 1));
   for (int distance = 1; distance < 32; distance *= 2) {
     LLVMValueRef first = ptx_op_number(s, LLVMXor, lane, distance);
     first = ptx_op_number(s, LLVMAnd, first, -distance);
@@ -96,7 +95,21 @@ static void reduce(ptx_state *s) {
       b = ptx_extreme(s, operation == 2, s->type.class == PTX_SIGNED, a, b);
     a = ptx_select(s, alone, a, b);
   }
-  ptx_write(s, s->type, a);
+  return a;
+}
+
+static void reduce(ptx_state *s) {
+  const char *names = s->type.class == PTX_BITS ? "and or xor" : "add min max";
+  int operation = ptx_require(s, names);
+  LLVMValueRef a = ptx_read(s, 1, s->type), mask = member_mask(s, 2);
+  LLVMBasicBlockRef portable = ptx_if(s, ptx_has(s, "80"));
+  Native redux = {.condition = "CS_HAS_80",
+                  .instruction = format("redux.sync.%s.%s %%0, %%1, %%2;",
+                                        split(names, " ").strings[operation], s->type.name)};
+  ptx_write(s, s->type, ptx_result(s, ptx_native(s, redux, 1, PTX_ARGUMENTS(a, mask)), 0));
+  LLVMBasicBlockRef done = ptx_else(s, portable);
+  ptx_write(s, s->type, reduce_by_shuffles(s, operation, a, mask));
+  ptx_enter(s, done);
 }
 
 const ptx_row ptx_warp_rows[] = {

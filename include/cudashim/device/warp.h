@@ -76,29 +76,20 @@ __CUDASHIM_WARP_FUNCTIONS(double, unsigned long long)
 #undef __CUDASHIM_WARP_FUNCTIONS
 #undef __CUDASHIM_SHUFFLE
 
-/* Five steps for any set of lanes. After the step for `distance`, each lane holds the result of its
- * aligned group of 2 * distance lanes, so any present lane of the other half can supply that half.
- */
-#define __CUDASHIM_REDUCE(type, name, combined)                                                    \
-  __CUDASHIM_DEVICE type name(unsigned mask, type a) {                                             \
-    unsigned present = __cs_ballot(mask, 1), lane = __cs_lane();                                   \
-    for (unsigned distance = 1; distance < 32; distance *= 2) {                                    \
-      unsigned others = present & ((1u << distance) - 1) << ((lane ^ distance) & -distance);       \
-      type b = __shfl_sync(mask, a, others ? __builtin_ctz(others) : (int)lane);                   \
-      if (others)                                                                                  \
-        a = (combined);                                                                            \
-    }                                                                                              \
-    return a;                                                                                      \
+#define __CUDASHIM_REDUCE(type, name, operation)                                                   \
+  __CUDASHIM_DEVICE type name(unsigned mask, type value) {                                         \
+    __asm__ volatile("redux.sync." operation " %0, %0, %1;" : "+r"(value) : "r"(mask));            \
+    return value;                                                                                  \
   }
-__CUDASHIM_REDUCE(unsigned, __reduce_add_sync, a + b)
-__CUDASHIM_REDUCE(int, __reduce_add_sync, (int)((unsigned)a + (unsigned)b))
-__CUDASHIM_REDUCE(unsigned, __reduce_min_sync, a < b ? a : b)
-__CUDASHIM_REDUCE(int, __reduce_min_sync, a < b ? a : b)
-__CUDASHIM_REDUCE(unsigned, __reduce_max_sync, a > b ? a : b)
-__CUDASHIM_REDUCE(int, __reduce_max_sync, a > b ? a : b)
-__CUDASHIM_REDUCE(unsigned, __reduce_and_sync, (a & b))
-__CUDASHIM_REDUCE(unsigned, __reduce_or_sync, a | b)
-__CUDASHIM_REDUCE(unsigned, __reduce_xor_sync, a ^ b)
+__CUDASHIM_REDUCE(unsigned, __reduce_add_sync, "add.u32")
+__CUDASHIM_REDUCE(int, __reduce_add_sync, "add.s32")
+__CUDASHIM_REDUCE(unsigned, __reduce_min_sync, "min.u32")
+__CUDASHIM_REDUCE(int, __reduce_min_sync, "min.s32")
+__CUDASHIM_REDUCE(unsigned, __reduce_max_sync, "max.u32")
+__CUDASHIM_REDUCE(int, __reduce_max_sync, "max.s32")
+__CUDASHIM_REDUCE(unsigned, __reduce_and_sync, "and.b32")
+__CUDASHIM_REDUCE(unsigned, __reduce_or_sync, "or.b32")
+__CUDASHIM_REDUCE(unsigned, __reduce_xor_sync, "xor.b32")
 #undef __CUDASHIM_REDUCE
 
 #endif

@@ -37,7 +37,8 @@ static inline cs_module_kernel cs_kernel_from_format_1(const cs_module_kernel_1 
       .shared_bytes = old->shared_bytes,
       .private_bytes = old->private_bytes,
       .max_threads = old->max_threads,
-      .min_blocks = old->min_blocks};
+      .min_blocks = old->min_blocks,
+      .architecture = 700};
 }
 
 static inline uint16_t cs_absence_from_format_1(cs_argument_1_when when) {

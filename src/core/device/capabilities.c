@@ -1,6 +1,7 @@
 /* Decides, once for each device, which route every part of the runtime takes on it. */
 #include "device.h"
 #include "pocl.h"
+#include "src/module_format.h"
 
 #include <CL/cl_ext.h>
 #include <stdlib.h>
@@ -28,6 +29,17 @@ static cudaError_t forced(const char *variable, const char *first, const char *s
   if (!value || !*value || *is_first || *is_second)
     return cudaSuccess;
   cs_say("%s must be %s or %s, not %s", variable, first, second, value);
+  return cudaErrorInitializationError;
+}
+
+static cudaError_t choose_architecture(cs_capabilities *can) {
+  const char *value = getenv("CUDASHIM_ARCH");
+  char *end = "";
+  can->architecture = value && *value ? strtoul(value, &end, 10) : CS_ARCHITECTURE;
+  if (!*end && can->architecture >= 100 && can->architecture <= CS_ARCHITECTURE &&
+      can->architecture % 10 == 0)
+    return cudaSuccess;
+  cs_say("CUDASHIM_ARCH must be a value of __CUDA_ARCH__ up to %d, not %s", CS_ARCHITECTURE, value);
   return cudaErrorInitializationError;
 }
 
@@ -94,7 +106,7 @@ static cl_int read_architecture(cs_device *device) {
   if (code == CL_SUCCESS)
     code = clGetDeviceInfo(device->id, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, sizeof minor, &minor,
                            NULL);
-  device->can.ptx_arch = 10 * major + minor;
+  device->can.ptx_arch = disabled("ptx80") && major >= 8 ? 70 : 10 * major + minor;
   return code;
 }
 
@@ -161,6 +173,8 @@ cudaError_t cs_capabilities_read(cs_device *device) {
   cudaError_t error = forced("CUDASHIM_POINTERS", "addresses", "handles", &addresses, &handles);
   if (!error)
     error = forced("CUDASHIM_WARPS", "native", "portable", &native, &portable);
+  if (!error)
+    error = choose_architecture(can);
   if (!error)
     error = cs_cl(read_extensions(device), "clGetDeviceInfo");
   if (!error)

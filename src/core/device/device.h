@@ -9,7 +9,7 @@
 
 enum { CS_MAX_DEVICES = 32, CS_LIMITS = cudaLimitPersistingL2CacheSize + 1 };
 
-/* What a multiprocessor holds at once, as of compute capability 7.0. */
+/* What a multiprocessor holds at once, as of compute capability 8.0. */
 enum { CS_PROCESSOR_THREADS = 2048, CS_PROCESSOR_BLOCKS = 32 };
 
 typedef struct CUstream_st cs_stream;
@@ -45,8 +45,9 @@ typedef struct {
   size_t stack_bytes; /* of the threads that run blocks, or 0 if that is for the driver to check */
   size_t local_overhead; /* what the driver adds to a kernel that has dynamic local memory */
   unsigned max_threads, max_block[3];
-  unsigned ptx_arch;    /* ten times the real compute capability */
-  unsigned max_buffers; /* that a kernel can bind when pointers are handles */
+  unsigned architecture; /* the compute capability that programs see, as __CUDA_ARCH__ */
+  unsigned ptx_arch;     /* ten times the real compute capability */
+  unsigned max_buffers;  /* that a kernel can bind when pointers are handles */
 } cs_capabilities;
 
 typedef struct cs_device {

@@ -1,5 +1,5 @@
 /* cudaDeviceProp, from clGetDeviceInfo. Where OpenCL has no such notion, the value is that of
- * compute capability 7.0, which every device reports: programs divide by these numbers. */
+ * compute capability 8.0, which every device reports: programs divide by these numbers. */
 #include "device.h"
 
 #include "src/module_format.h"
@@ -39,7 +39,8 @@ static void read_identity(const cs_device *device, cudaDeviceProp *properties) {
 void cs_device_properties(const cs_device *device, cudaDeviceProp *properties) {
   const cs_capabilities *can = &device->can;
   *properties = (cudaDeviceProp){
-      .major = 7,
+      .major = (int)can->architecture / 100,
+      .minor = (int)can->architecture / 10 % 10,
       .warpSize = 32,
       .totalGlobalMem = can->memory_bytes,
       .totalConstMem = 65536,

@@ -1,4 +1,5 @@
 /* Whether a launch is one that CUDA would take, and that the device can run. */
+#include "module.h"
 #include "route.h"
 #include "src/core/device/pocl.h"
 
@@ -62,6 +63,18 @@ static cudaError_t check_stack(const cs_launch *launch, const cs_device *device,
 static cudaError_t check_features(const cs_launch *launch, const cs_device *device) {
   const cs_kernel *kernel = launch->kernel;
   const cs_capabilities *can = &device->can;
+  if (kernel->record.flags & CS_KERNEL_UNSUPPORTED) {
+    cs_say("%s cannot be launched: %s", kernel->display,
+           cs_image_string(cs_module_image(kernel->module), kernel->record.remark));
+    return cudaErrorNoKernelImageForDevice;
+  }
+  /* The program would choose by the device's capability, among kernels that were compiled out. */
+  if (can->architecture < CS_ARCHITECTURE && kernel->record.architecture > can->architecture) {
+    cs_say(
+        "%s was compiled for __CUDA_ARCH__ %u, but CUDASHIM_ARCH is %u: compile it with that set",
+        kernel->display, kernel->record.architecture, can->architecture);
+    return cudaErrorNoKernelImageForDevice;
+  }
   const char *missing = NULL;
   if ((kernel->record.flags & CS_KERNEL_FP64) && !can->fp64)
     missing = "double precision (cl_khr_fp64)";
