@@ -4,3 +4,16 @@ runtime: $(TOOLKIT)/compat/libcuda.so.1
 $(TOOLKIT)/compat/libcuda.so.1: scripts/make-sonames $(TOOLKIT)/version.txt \
     | $(BUILD)/lib/libcudashim.so
 	scripts/make-sonames $(BUILD) $(CC) $(LDFLAGS)
+
+# NVRTC has no C or C++ library. What the prelude has already declared, these must not.
+RTC_STAND_INS := $(addprefix $(BUILD)/include/cudashim/rtc/,cmath cstdlib cstring ctime ctype.h \
+  initializer_list math.h new stdio.h stdlib.h string.h time.h utility)
+headers: $(RTC_STAND_INS)
+$(RTC_STAND_INS):
+	@install -D -m 644 /dev/null $@
+
+LIBDEVICE := $(BUILD)/libexec/libdevice.ll
+all: $(LIBDEVICE)
+$(LIBDEVICE): translator/libdevice.cu $(HEADERS) $(RTC_STAND_INS) | $(CUDASHIM_CC)
+	@mkdir -p $(@D)
+	CUDASHIM_CACHE_SIZE=0 $(CUDASHIM_CC) -ptx --rtc-option=-g0 $< -o $@

@@ -66,7 +66,7 @@ void cs_job_word(cs_job *job, const char *format, ...) {
   va_end(arguments);
 }
 
-static const char *path_in(cs_job *job, const char *name, char path[PATH_MAX]) {
+const char *cs_job_folder(cs_job *job) {
   if (!*job->folder) {
     const char *parent = getenv("TMPDIR");
     snprintf(job->folder, sizeof job->folder, "%s/cudashim-XXXXXX",
@@ -75,7 +75,11 @@ static const char *path_in(cs_job *job, const char *name, char path[PATH_MAX]) {
     if (!job->has_folder)
       job->error = errno;
   }
-  if (snprintf(path, PATH_MAX, "%s/%s", job->folder, name) >= PATH_MAX)
+  return job->folder;
+}
+
+static const char *path_in(cs_job *job, const char *name, char path[PATH_MAX]) {
+  if (snprintf(path, PATH_MAX, "%s/%s", cs_job_folder(job), name) >= PATH_MAX)
     job->error = ENAMETOOLONG;
   return path;
 }
@@ -167,6 +171,12 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
   return remove(path);
 }
 
+void cs_job_end(cs_job *job) {
+  cs_bytes_free(&job->words);
+  if (job->has_folder)
+    nftw(job->folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+}
+
 cudaError_t cs_job_run(cs_job *job, cs_bytes *output, cs_bytes *log) {
   char made[PATH_MAX], messages[PATH_MAX];
   cs_job_word(job, "--output-file=%s", path_in(job, ".output", made));
@@ -185,8 +195,6 @@ cudaError_t cs_job_run(cs_job *job, cs_bytes *output, cs_bytes *log) {
   if (!error && cs_bytes_read(&said, messages))
     append_without_folder(log, said.data, job->folder);
   cs_bytes_free(&said);
-  cs_bytes_free(&job->words);
-  if (job->has_folder)
-    nftw(job->folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+  cs_job_end(job);
   return result;
 }

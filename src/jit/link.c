@@ -99,16 +99,24 @@ void cs_link_free(cs_link *link) {
   cs_bytes_free(&link->log);
 }
 
-bool cs_link_arithmetic(cs_link *link, const char *option) {
-  static const char *const names[][2] = {{"-ftz=", "ftz"},
-                                         {"-fma=", "fmad"},
-                                         {"-prec-div=", "prec-div"},
-                                         {"-prec-sqrt=", "prec-sqrt"}};
-  for (size_t i = 0; i < CS_COUNT(names); i++)
-    if (starts(option, SIZE_MAX, names[i][0])) {
-      bool on = strchr("1t", option[strlen(names[i][0])]);
-      cs_bytes_print(&link->options, "--%s=%s%c", names[i][1], on ? "true" : "false", 0);
-      return true;
+static bool take_option(cs_link *link, const char *option, const char *others) {
+  char name[64];
+  const char *value = strchr(option, '=');
+  snprintf(name, sizeof name, " %.*s ", (int)strcspn(option, "="), option);
+  if (!value || !strstr(" -ftz -fma -prec-div -prec-sqrt ", name))
+    return strstr(others, name);
+  cs_bytes_print(&link->options, "-%.*s%s=%s%c", (int)(value - option), option,
+                 strcmp(name, " -fma ") ? "" : "d", strchr("1t", value[1]) ? "true" : "false", 0);
+  return true;
+}
+
+bool cs_link_options(cs_link *link, size_t count, const char *const *options, const char *others) {
+  cs_bytes_free(&link->options);
+  for (size_t i = 0; i < count; i++)
+    if (!options || !options[i] || !take_option(link, options[i], others)) {
+      cs_bytes_print(&link->log, "%s is an unsupported option\n",
+                     options && options[i] ? options[i] : "a null pointer");
+      return false;
     }
-  return false;
+  return true;
 }

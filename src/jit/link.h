@@ -33,7 +33,8 @@ cudaError_t cs_link_add_file(cs_link *link, const char *path);
 cudaError_t cs_link_complete(cs_link *link, bool as_text);
 void cs_link_free(cs_link *link);
 
-/* Adds cudashim-cc's form of an option such as -ftz=1. False if it is not about arithmetic. */
-bool cs_link_arithmetic(cs_link *link, const char *option);
+/* Takes the options of libnvvm or nvJitLink. Those about arithmetic count; `others` has the names
+ * of the rest, between spaces. False, with a line in the log, for one that is neither. */
+bool cs_link_options(cs_link *link, size_t count, const char *const *options, const char *others);
 
 #endif

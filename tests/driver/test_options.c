@@ -81,8 +81,7 @@ START_TEST(options_without_meaning_are_accepted) {
 END_TEST
 
 static const char *const refusals[][2] = {
-    {"-ptx", "--ptx is not supported"},
-    {"--cubin", "--cubin is not supported"},
+    {"-optix-ir", "--optix-ir is not supported"},
     {"-m32", "-m32 is not supported"},
     {"--use_fastmath", "unknown option --use_fastmath"},
     {"-rdc=yes", "takes true|false, not yes"},
@@ -94,7 +93,7 @@ static const char *const refusals[][2] = {
     {"-optf flags", "nested more than 32 deep"},
     {"-optf absent", "cannot read absent"},
     {"-optf /dev/zero", "larger than the limit of 16 MiB"},
-    {"k.ptx", "k.ptx is NVIDIA's device code"},
+    {"k.ptx", "k.ptx is device code alone"},
 };
 
 START_TEST(refusals_name_the_cause) { expect_refusal(dry_run(refusals[_i][0]), refusals[_i][1]); }

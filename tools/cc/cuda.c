@@ -31,6 +31,12 @@ static const char lenient_flags[] =
     "-Wno-dynamic-exception-spec -Wno-invalid-source-encoding -Wno-vla-cxx-extension "
     "-Wno-cuda-compat -Wno-deprecated-literal-operator";
 
+/* NVRTC has no system headers, and libraries know it by the macros that it lacks. Debian's libcu++
+ * is in /usr/include. */
+static const char rtc_flags[] =
+    "-nostdlibinc -nostdinc++ -fgnuc-version=0 -U__clang__ -U__NVCC__ "
+    "-U__STDC_HOSTED__ -U__linux__ -U__cpp_pack_indexing -D__CUDACC_RTC__ -idirafter /usr/include";
+
 enum { MAX_REPAIR_ROUNDS = 16 };
 
 static const char *standard_of(const request *job) {
@@ -48,7 +54,8 @@ static List side_flags(const request *job, bool device_side) {
   List argv = {0};
   ADD(&argv, clang, device_side ? "--cuda-device-only" : "--cuda-host-only");
   list_extend(&argv, split(language_flags, " "));
-  ADD(&argv, "-include", "cudashim/prelude.h");
+  bool for_rtc = job->rtc_flags.count;
+  ADD(&argv, "-include", for_rtc ? "cudashim/rtc/prelude.h" : "cudashim/prelude.h");
   ADD(&argv, format("-std=%s", standard_of(job)),
       format("-D__CUDA_ARCH_LIST__=%s", job->architecture));
   const struct {
@@ -75,8 +82,13 @@ static List side_flags(const request *job, bool device_side) {
     ADD(&argv, "-fwrapv", "-fno-strict-aliasing");
   if (!device_side && job->optimisation)
     list_add(&argv, format("-O%s", job->optimisation));
+  if (for_rtc)
+    ADD(&argv, "-I", toolkit_path("include/cudashim/rtc"));
   add_preprocessor_flags(job, &argv);
-  add_host_compiler_flags(job, &argv, device_side);
+  if (for_rtc)
+    list_extend(&argv, split(rtc_flags, " "));
+  else
+    add_host_compiler_flags(job, &argv, device_side);
   hide_foreign_headers(&argv);
   list_extend(&argv, split(lenient_flags, " "));
   add_repair_flags(&argv);
@@ -100,6 +112,7 @@ static List for_source(const request *job, List argv, const char *source) {
   /* It keeps this file's static kernels and variables apart from another's. */
   if (job->relocatable)
     ADD(&argv, "-fuse-cuid=none", "-Xclang", format("-cuid=%016" PRIx64, unit_id(job, source)));
+  list_extend(&argv, job->rtc_flags);
   add_repaired_sources(&argv);
   list_add(&argv, source);
   return argv;
@@ -241,6 +254,19 @@ static void emit_opencl(const request *job, const char *source, const char *outp
   List argv = translator_command(job, job->math, scratch_path("module"), source);
   ADD(&argv, "--emit-cl", output, bitcode);
   run_stage(job, argv);
+}
+
+const char *compile_device_side(const request *job, const char *source) {
+  const char *text = intermediate(job, source, ".cudashim.ll");
+  forget_repairs();
+  for (bool made = false; !made;) {
+    List flags = device_flags(job);
+    if (!job->dry_run)
+      add_precompiled_preludes(&flags, 1);
+    list_add(&flags, "-S");
+    made = make_bitcode(job, flags, source, text);
+  }
+  return text;
 }
 
 void compile_cuda(const request *job, const char *source, const char *output, const char *target) {

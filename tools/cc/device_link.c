@@ -42,7 +42,7 @@ static const char *find_static_library(const request *job, const char *name) {
   return NULL;
 }
 
-static unit *gather_units(const request *job, List inputs) {
+unit *gather_units(const request *job, List inputs) {
   unit *units = NULL;
   for (size_t i = 0; i < inputs.count; i++) {
     const char *input = inputs.strings[i];
@@ -79,7 +79,7 @@ static bool has_unlinked_unit(const unit *units) {
 
 /* Each unit once, less those of a device link's object among the inputs. One in a library does not
  * count: the new code may call its units, and the linker then leaves that member out. */
-static unit *choose_units(const unit *units) {
+unit *choose_units(const unit *units) {
   unit *chosen = NULL;
   for (const unit *each = units; each; each = each->next) {
     unit **place = &chosen;
@@ -94,19 +94,25 @@ static unit *choose_units(const unit *units) {
 }
 
 /* A module has one kind of arithmetic, so it gets the most exact that any unit asked for. */
-static const char *translate_units(const request *job, const unit *units) {
+unsigned math_of_units(const unit *units) {
   unsigned in_all = ~0U, in_any = 0;
-  List files = {0};
   for (const unit *each = units; each; each = each->next) {
     in_all &= each->math;
     in_any |= each->math;
+  }
+  return in_all | (in_any & MATH_NO_FMA);
+}
+
+const char *translate_units(const request *job, const unit *units, const char *flag) {
+  List files = split(flag, "");
+  for (const unit *each = units; each; each = each->next) {
     const char *path = intermediate(job, each->file, ".unit.bc");
     if (!job->dry_run)
       write_whole(path, each->bitcode, each->size);
     list_add(&files, path);
   }
   const char *module = intermediate(job, "dlink", ".cudashim.module");
-  List argv = translator_command(job, in_all | (in_any & MATH_NO_FMA), module, "dlink");
+  List argv = translator_command(job, math_of_units(units), module, "dlink");
   list_extend(&argv, files);
   run_stage(job, argv);
   return module;
@@ -150,7 +156,7 @@ const char *device_link(const request *job, List inputs, bool always) {
   if (!always && !has_unlinked_unit(found))
     return NULL;
   const unit *units = choose_units(found);
-  const char *module = units ? translate_units(job, units) : NULL;
+  const char *module = units ? translate_units(job, units, NULL) : NULL;
   const char *source = intermediate(job, "dlink", ".cudashim.c");
   const char *object = intermediate(job, "dlink", ".cudashim.o");
   if (!job->dry_run)

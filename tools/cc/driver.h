@@ -27,6 +27,9 @@ typedef enum {
   PHASE_DEPENDENCIES,
   PHASE_PREPROCESS,
   PHASE_OPENCL,
+  PHASE_PTX,
+  PHASE_CUBIN,
+  PHASE_FATBIN,
   PHASE_HOST_SOURCE,
   PHASE_OBJECT,
   PHASE_DEVICE_LINK,
@@ -48,9 +51,12 @@ typedef struct {
   const char *dependency_mode, *dependency_file, *dependency_target;
   List macros, includes, system_includes, pre_includes, library_folders;
   List host_flags, archive_flags, translator_flags, run_arguments;
+  /* What NVRTC gives to clang after the prelude. With any, the source is compiled as for NVRTC. */
+  List rtc_flags;
   unsigned math;
   bool fast_math, approximate_sqrt, relocatable, no_device_link, partial_link, shared, run;
   bool device_debug, line_info, extended_lambda, relaxed_constexpr, phony_dependencies;
+  bool link_images; /* -dlink, when the work stops at an image */
   bool keep, verbose, dry_run, no_warnings;
 } request;
 
@@ -98,6 +104,8 @@ bool takes_next_word(const char *flag);
 
 /* cuda.c. `target` is what a dependency rule names. */
 void compile_cuda(const request *job, const char *source, const char *output, const char *target);
+/* Returns a file of LLVM IR, as text. */
+const char *compile_device_side(const request *job, const char *source);
 List translator_command(const request *job, unsigned math, const char *module, const char *name);
 
 /* prelude.c. Each command is clang and its flags for one side, with no source and no output. It
@@ -132,6 +140,14 @@ void find_units(const char *path, unit **units);
 
 /* device_link.c. Returns the new object, or null if none is needed and `always` is false. */
 const char *device_link(const request *job, List inputs, bool always);
+unit *gather_units(const request *job, List inputs);
+unit *choose_units(const unit *units);
+unsigned math_of_units(const unit *units);
+/* Returns the translator's output. `flag` is one more for it, or null. */
+const char *translate_units(const request *job, const unit *units, const char *flag);
+
+/* image.c. Each input has its language, or null if it is an object or a library. */
+void make_image(const request *job, List inputs, List languages, const char *output);
 
 /* link.c */
 List link_inputs(List inputs);

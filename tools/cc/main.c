@@ -16,8 +16,13 @@ static const struct {
     {".cu", "cu"},
     {".c", "c"},
     {".cpp .cc .cxx .c++ .C .CPP .ii", "c++"},
+    {".ptx .cubin .fatbin .ll .bc", "ptx"},
     {".s .S", "assembler-with-cpp"},
 };
+
+static bool makes_image(const request *job) {
+  return job->last_phase >= PHASE_PTX && job->last_phase <= PHASE_FATBIN;
+}
 
 static bool is_for_linker(const char *input) {
   return input[0] == '-' || strstr(base_name(input), ".so.") ||
@@ -33,8 +38,6 @@ static const char *language_of(const request *job, const char *input) {
   for (size_t i = 0; i < COUNT_OF(languages); i++)
     if (list_has(split(languages[i].extensions, " "), extension(input)))
       return languages[i].language;
-  if (is_one_of(extension(input), WORDS(".ptx", ".cubin", ".fatbin")))
-    fatal("%s is NVIDIA's device code, which cannot be used. Compile its .cu source", input);
   if (is_one_of(extension(input), WORDS(".h", ".cuh", ".hpp")) || job->last_phase <= PHASE_OBJECT)
     fatal("the language of %s is not known. Name it with -x", input);
   return NULL;
@@ -60,7 +63,10 @@ static void check_inputs(const request *job) {
     const char *language = language_of(job, input);
     if (!language)
       continue;
-    sources++;
+    sources += !job->link_images;
+    if (equal(language, "ptx") && !makes_image(job))
+      fatal("%s is device code alone, which only the driver API loads. Compile its .cu source",
+            input);
     if (equal(language, "cu") && !S_ISREG(status.st_mode) && !equal(input, "/dev/null"))
       fatal("%s is not a plain file, and CUDA source is read twice", input);
     if (status.st_size > MAX_SOURCE_BYTES)
@@ -107,7 +113,12 @@ static const char *output_of(const request *job, const char *source) {
     return job->output;
   if (job->last_phase == PHASE_HOST_SOURCE)
     return default_output(job, format("%s.cpp.ii", base_name(source)));
-  return named_after(job, source, job->last_phase == PHASE_OPENCL ? ".cl" : ".o");
+  static const char *const suffixes[] = {[PHASE_OPENCL] = ".cl",
+                                         [PHASE_PTX] = ".ptx",
+                                         [PHASE_CUBIN] = ".cubin",
+                                         [PHASE_FATBIN] = ".fatbin",
+                                         [PHASE_OBJECT] = ".o"};
+  return named_after(job, source, suffixes[job->last_phase]);
 }
 
 /* Returns the object, if a link is to follow. */
@@ -164,6 +175,27 @@ static int link_all(const request *job, List inputs) {
   return job->run ? run_program(job, output) : 0;
 }
 
+static int make_images(const request *job) {
+  List inputs = {0}, their_languages = {0};
+  for (size_t i = 0; i < job->inputs.count; i++) {
+    const char *input = job->inputs.strings[i], *language = language_of(job, input);
+    if (!language && !job->link_images)
+      continue;
+    list_add(&inputs, input);
+    list_add(&their_languages, language);
+    if (!job->link_images) {
+      const char *output = output_of(job, input);
+      if (same_file(input, output))
+        fatal("the output would overwrite the input %s", input);
+      make_image(job, inputs, their_languages, output);
+      inputs = their_languages = (List){0};
+    }
+  }
+  if (job->link_images)
+    make_image(job, inputs, their_languages, output_of(job, "a_dlink"));
+  return 0;
+}
+
 int main(int count, char **words) {
   request job;
   parse_command_line(&job, count, words);
@@ -171,6 +203,8 @@ int main(int count, char **words) {
     show_settings(&job);
   job.inputs = link_inputs(job.inputs);
   check_inputs(&job);
+  if (makes_image(&job))
+    return make_images(&job);
 
   List linked = {0};
   for (size_t i = 0; i < job.inputs.count; i++) {

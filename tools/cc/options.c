@@ -82,6 +82,13 @@ ACTION(compile_device) {
   stop_at(job, PHASE_OBJECT);
 }
 
+ACTION(link_device) {
+  job->link_images = true;
+  stop(job, row, value);
+}
+
+ACTION(rtc_option) { list_add(&job->rtc_flags, value); }
+
 ACTION(dependencies) {
   job->dependency_mode = format("-%s", row->short_name);
   stop_at(job, (phase)row->detail);

@@ -135,7 +135,7 @@ static void examine_name(const char *path, token before, token word, token after
   if (!token_is(after, "(") || token_is(before, ".") || token_is(before, "->"))
     return;
   const char *name = notable_name(word);
-  if (!name || contains(&declared, name))
+  if (!name || (contains(&declared, name) && !contains(&refused, name)))
     return;
   found(path, word,
         format(contains(&refused, name) ? "%s is not supported, and returns an error (%s)"

@@ -1,8 +1,11 @@
 /* Reads the device-side bitcode of one or more files and links it into one module. */
 #include "passes.h"
 
+#include <limits.h>
+#include <llvm-c/Analysis.h>
 #include <llvm-c/IRReader.h>
 #include <llvm-c/Linker.h>
+#include <stdlib.h>
 
 static void stop_on_error(LLVMDiagnosticInfoRef diagnostic, void *unused) {
   (void)unused;
@@ -46,9 +49,32 @@ static LLVMModuleRef load(LLVMContextRef context, const char *path) {
     fatal("%s is not LLVM IR that this version reads: %s", path, problem);
   if (!starts_with(LLVMGetTarget(module), "nvptx64"))
     fatal("%s is not CUDA device code", path);
+  if (LLVMVerifyModule(module, LLVMReturnStatusAction, &problem))
+    fatal("%s is not valid LLVM IR: %s", path, problem);
+  LLVMDisposeMessage(problem);
+  /* Other compilers spell these differently, and the linker would warn of it. */
+  LLVMSetTarget(module, "nvptx64-nvidia-cuda");
+  LLVMSetDataLayout(module, "e-i64:64-i128:128-v16:16-v32:32-n16:32:64");
   rejoin_static_variables(module);
   forget_host_references(module);
   return module;
+}
+
+void link_libdevice(LLVMModuleRef module) {
+  bool needed = false;
+  FOR_FUNCTIONS (function, module)
+    needed |= LLVMIsDeclaration(function) && starts_with(name_of(function), "__nv_");
+  char self[PATH_MAX];
+  if (!needed || !realpath("/proc/self/exe", self))
+    return;
+  const char *path = format("%.*s/libdevice.ll", (int)(strrchr(self, '/') - self), self);
+  LLVMModuleRef library = load(LLVMGetModuleContext(module), path);
+  /* The linker takes such a function only if it is called. */
+  FOR_FUNCTIONS (function, library)
+    if (LLVMGetLinkage(function) == LLVMWeakAnyLinkage)
+      LLVMSetLinkage(function, LLVMLinkOnceODRLinkage);
+  if (LLVMLinkModules2(module, library))
+    fatal("cannot link %s", path);
 }
 
 LLVMModuleRef load_and_link(const List *paths) {

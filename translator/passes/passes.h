@@ -5,6 +5,9 @@
 #include "translator/ir/call_graph.h"
 
 LLVMModuleRef load_and_link(const List *paths);
+/* Defines the functions of NVIDIA's libdevice that the module calls. */
+void link_libdevice(LLVMModuleRef module);
+void intrinsics_to_assembly(LLVMModuleRef module);
 void prepare(LLVMModuleRef module);
 void lower_nvvm(LLVMModuleRef module);
 void inline_calls(LLVMModuleRef module);

@@ -131,6 +131,8 @@ static void localise_shared_addresses(LLVMBuilderRef builder, LLVMValueRef funct
 }
 
 void prepare(LLVMModuleRef module) {
+  link_libdevice(module);
+  intrinsics_to_assembly(module);
   adopt_annotations(module);
   LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
   FOR_FUNCTIONS (function, module) {
