@@ -15,7 +15,8 @@ HAS_SOBOL := $(shell grep -qs '^static const .* h_sobol64_direction_vectors' $(S
 
 # Each library's OpenCL C, in the order in which it is joined.
 TEXT_rand := include/cudashim/random/engines.h $(addprefix src/libs/rand/,lanes.h words.h fill.cl)
-TEXT_blas := $(addprefix src/libs/blas/,view.h elements.cl kernels.cl reduce.cl team.cl factor.cl)
+TEXT_blas := include/toolkit/library_types.h \
+  $(addprefix src/libs/blas/,view.h elements.cl kernels.cl reduce.cl team.cl factor.cl lt.cl)
 TEXT_fft := src/libs/fft/layout.h src/libs/fft/rearrange.cl
 LINK_blas := -lclblast
 LINK_fft := -lOpenCL

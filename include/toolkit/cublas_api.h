@@ -1,5 +1,5 @@
-/* What cublas_v2.h and the legacy cublas.h share. Link with -lcublas. The routines that come in
- * four types are listed in cudashim/blas/routines.def. */
+/* What cublas_v2.h and the legacy cublas.h share. Link with -lcublas. The routines are listed
+ * in cudashim/blas/routines.def and extended.def. */
 #ifndef CUBLAS_API_H_
 #define CUBLAS_API_H_
 
@@ -136,6 +136,7 @@ __CUDASHIM_BLAS cublasCreate_v2(cublasHandle_t *handle);
 __CUDASHIM_BLAS cublasDestroy_v2(cublasHandle_t handle);
 __CUDASHIM_BLAS cublasGetVersion_v2(cublasHandle_t handle, int *version);
 __CUDASHIM_BLAS cublasGetProperty(libraryPropertyType type, int *value);
+__CUDASHIM_API size_t cublasGetCudartVersion(void);
 __CUDASHIM_BLAS cublasSetWorkspace_v2(cublasHandle_t handle, void *workspace, size_t size);
 __CUDASHIM_BLAS cublasSetStream_v2(cublasHandle_t handle, cudaStream_t stream);
 __CUDASHIM_BLAS cublasGetStream_v2(cublasHandle_t handle, cudaStream_t *stream);
@@ -148,94 +149,14 @@ __CUDASHIM_BLAS cublasGetMathMode(cublasHandle_t handle, cublasMath_t *mode);
 __CUDASHIM_API const char *cublasGetStatusName(cublasStatus_t status);
 __CUDASHIM_API const char *cublasGetStatusString(cublasStatus_t status);
 
-__CUDASHIM_BLAS cublasSetVector(int n, int size, const void *x, int incx, void *y, int incy);
-__CUDASHIM_BLAS cublasGetVector(int n, int size, const void *x, int incx, void *y, int incy);
-__CUDASHIM_BLAS cublasSetMatrix(int rows, int columns, int size, const void *A, int lda, void *B,
-                                int ldb);
-__CUDASHIM_BLAS cublasGetMatrix(int rows, int columns, int size, const void *A, int lda, void *B,
-                                int ldb);
-__CUDASHIM_BLAS cublasSetVectorAsync(int n, int size, const void *x, int incx, void *y, int incy,
-                                     cudaStream_t stream);
-__CUDASHIM_BLAS cublasGetVectorAsync(int n, int size, const void *x, int incx, void *y, int incy,
-                                     cudaStream_t stream);
-__CUDASHIM_BLAS cublasSetMatrixAsync(int rows, int columns, int size, const void *A, int lda,
-                                     void *B, int ldb, cudaStream_t stream);
-__CUDASHIM_BLAS cublasGetMatrixAsync(int rows, int columns, int size, const void *A, int lda,
-                                     void *B, int ldb, cudaStream_t stream);
-
-__CUDASHIM_BLAS cublasCopyEx(cublasHandle_t handle, int n, const void *x, cudaDataType xType,
-                             int incx, void *y, cudaDataType yType, int incy);
-__CUDASHIM_BLAS cublasSwapEx(cublasHandle_t handle, int n, void *x, cudaDataType xType, int incx,
-                             void *y, cudaDataType yType, int incy);
-__CUDASHIM_BLAS cublasScalEx(cublasHandle_t handle, int n, const void *alpha,
-                             cudaDataType alphaType, void *x, cudaDataType xType, int incx,
-                             cudaDataType executionType);
-__CUDASHIM_BLAS cublasAxpyEx(cublasHandle_t handle, int n, const void *alpha,
-                             cudaDataType alphaType, const void *x, cudaDataType xType, int incx,
-                             void *y, cudaDataType yType, int incy, cudaDataType executionType);
-__CUDASHIM_BLAS cublasDotEx(cublasHandle_t handle, int n, const void *x, cudaDataType xType,
-                            int incx, const void *y, cudaDataType yType, int incy, void *result,
-                            cudaDataType resultType, cudaDataType executionType);
-__CUDASHIM_BLAS cublasDotcEx(cublasHandle_t handle, int n, const void *x, cudaDataType xType,
-                             int incx, const void *y, cudaDataType yType, int incy, void *result,
-                             cudaDataType resultType, cudaDataType executionType);
-__CUDASHIM_BLAS cublasNrm2Ex(cublasHandle_t handle, int n, const void *x, cudaDataType xType,
-                             int incx, void *result, cudaDataType resultType,
-                             cudaDataType executionType);
-__CUDASHIM_BLAS cublasAsumEx(cublasHandle_t handle, int n, const void *x, cudaDataType xType,
-                             int incx, void *result, cudaDataType resultType,
-                             cudaDataType executionType);
-__CUDASHIM_BLAS cublasIamaxEx(cublasHandle_t handle, int n, const void *x, cudaDataType xType,
-                              int incx, int *result);
-__CUDASHIM_BLAS cublasIaminEx(cublasHandle_t handle, int n, const void *x, cudaDataType xType,
-                              int incx, int *result);
-
-/* `compute` is a cublasComputeType_t or, as before CUDA 11, a cudaDataType. Their values differ. */
-__CUDASHIM_BLAS cublasGemmEx(cublasHandle_t handle, cublasOperation_t transa,
-                             cublasOperation_t transb, int m, int n, int k, const void *alpha,
-                             const void *A, cudaDataType aType, int lda, const void *B,
-                             cudaDataType bType, int ldb, const void *beta, void *C,
-                             cudaDataType cType, int ldc, int compute, cublasGemmAlgo_t algorithm);
-__CUDASHIM_BLAS cublasGemmBatchedEx(cublasHandle_t handle, cublasOperation_t transa,
-                                    cublasOperation_t transb, int m, int n, int k,
-                                    const void *alpha, const void *const A[], cudaDataType aType,
-                                    int lda, const void *const B[], cudaDataType bType, int ldb,
-                                    const void *beta, void *const C[], cudaDataType cType, int ldc,
-                                    int count, int compute, cublasGemmAlgo_t algorithm);
-__CUDASHIM_BLAS cublasGemmStridedBatchedEx(
-    cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n, int k,
-    const void *alpha, const void *A, cudaDataType aType, int lda, long long strideA, const void *B,
-    cudaDataType bType, int ldb, long long strideB, const void *beta, void *C, cudaDataType cType,
-    int ldc, long long strideC, int count, int compute, cublasGemmAlgo_t algorithm);
-__CUDASHIM_BLAS cublasSgemmEx(cublasHandle_t handle, cublasOperation_t transa,
-                              cublasOperation_t transb, int m, int n, int k, const float *alpha,
-                              const void *A, cudaDataType aType, int lda, const void *B,
-                              cudaDataType bType, int ldb, const float *beta, void *C,
-                              cudaDataType cType, int ldc);
-__CUDASHIM_BLAS cublasHgemm(cublasHandle_t handle, cublasOperation_t transa,
-                            cublasOperation_t transb, int m, int n, int k,
-                            const cudashimBlasHalf *alpha, const cudashimBlasHalf *A, int lda,
-                            const cudashimBlasHalf *B, int ldb, const cudashimBlasHalf *beta,
-                            cudashimBlasHalf *C, int ldc);
-__CUDASHIM_BLAS cublasHgemmBatched(cublasHandle_t handle, cublasOperation_t transa,
-                                   cublasOperation_t transb, int m, int n, int k,
-                                   const cudashimBlasHalf *alpha, const cudashimBlasHalf *const A[],
-                                   int lda, const cudashimBlasHalf *const B[], int ldb,
-                                   const cudashimBlasHalf *beta, cudashimBlasHalf *const C[],
-                                   int ldc, int count);
-__CUDASHIM_BLAS cublasHgemmStridedBatched(cublasHandle_t handle, cublasOperation_t transa,
-                                          cublasOperation_t transb, int m, int n, int k,
-                                          const cudashimBlasHalf *alpha, const cudashimBlasHalf *A,
-                                          int lda, long long strideA, const cudashimBlasHalf *B,
-                                          int ldb, long long strideB, const cudashimBlasHalf *beta,
-                                          cudashimBlasHalf *C, int ldc, long long strideC,
-                                          int count);
-
-#define _ROUTINE(name, parameters, work) __CUDASHIM_BLAS name parameters;
+#define _ROUTINE(name, parameters, work) __CUDASHIM_BLAS _SIZED(name) parameters;
 #define _V2(name, parameters, work) _ROUTINE(__CUDASHIM_BLAS_V2(name), parameters, work)
-#define __CUDASHIM_BLAS_LIST "routines.def"
-#include <cudashim/blas/types.def>
+#define _EXTENDED _ROUTINE
+#define _SEARCH(name, parameters) _ROUTINE(name, parameters, 0)
+#include <cudashim/blas/sizes.def>
 #undef _ROUTINE
 #undef _V2
+#undef _EXTENDED
+#undef _SEARCH
 
 #endif

@@ -18,13 +18,18 @@
 #define cublasSetPointerMode cublasSetPointerMode_v2
 #define cublasGetPointerMode cublasGetPointerMode_v2
 
-#define _SYMBOL(name) __asm__(#name "_v2")
+#define _SYMBOL(name) __asm__(#name "_v2" _SUFFIX)
 #define _ROUTINE(name, parameters, work)
-#define _V2(name, parameters, work) __CUDASHIM_BLAS name parameters _SYMBOL(name);
-#define __CUDASHIM_BLAS_LIST "routines.def"
-#include <cudashim/blas/types.def>
+#define _EXTENDED _ROUTINE
+#define _SEARCH(name, parameters)
+#define _V2(name, parameters, work)                                                                \
+  __CUDASHIM_BLAS _SIZED(name)                                                                     \
+  parameters _SYMBOL(name);
+#include <cudashim/blas/sizes.def>
 #undef _SYMBOL
 #undef _ROUTINE
+#undef _EXTENDED
+#undef _SEARCH
 #undef _V2
 
 #endif

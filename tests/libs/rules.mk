@@ -7,6 +7,7 @@ libs_C_PROGRAMS := $(filter $(LIB_PARTS:%=%_%),$(libs_C_PROGRAMS))
 libs/blas_gemm_FLAGS := -lcublas
 libs/blas_routines_FLAGS := -O0 -lcublas -ldl
 libs/blas_extensions_FLAGS := -lcublas -lcublasLt
+libs/blas_lt_FLAGS := -O0 -lcublas -lcublasLt
 libs/blas_lapack_FLAGS := -O0 -lcublas
 libs/solver_dense_FLAGS := -O0 -lcusolver
 libs/blas_legacy_LIBS := -lcudashim_blas

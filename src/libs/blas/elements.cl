@@ -1,6 +1,8 @@
 /* Numbers, and reading and writing them through views. The build defines WIDE and COMPLEX for the
- * type that is computed in, the CUDA_* storage types, and PLAIN when every view is dense and of
- * that type, which leaves only the address arithmetic. */
+ * type that is computed in. When every view is dense it also gives their storage types, which
+ * leaves only the address arithmetic. */
+#define PLAIN (C_TYPE >= 0)
+
 #if WIDE && !CS_FP64
 #error "this routine needs a device with double precision"
 #endif
@@ -44,12 +46,33 @@ CS_FUNCTION number scaled(number factor, number z) {
   return parts(factor).y == 0 ? parts(factor).x * z : times(factor, z);
 }
 
+/* The 8-bit floats: `bits` of fraction, and the exponent's bias. They saturate. */
+CS_FUNCTION float from_fp8(uint code, int bits, int bias) {
+  const int exponent = (code & 0x7f) >> bits, fraction = code & ((1 << bits) - 1);
+  float size =
+      ldexp((float)(fraction + (exponent ? 1 << bits : 0)), max(exponent, 1) - bias - bits);
+  if ((code & 0x7f) >= (bits == 3 ? 0x7f : 0x7c))
+    size = fraction ? NAN : INFINITY;
+  return code & 0x80 ? -size : size;
+}
+
+CS_FUNCTION uchar to_fp8(float x, int bits, int bias) {
+  const float size = fmin(fabs(x), bits == 3 ? 448.f : 57344.f);
+  const int exponent = max(ilogb(size), 1 - bias);
+  const int code = ((exponent + bias - 1) << bits) + (int)rint(ldexp(size, bits - exponent));
+  return isnan(x) ? 0x7f : code | as_uint(x) >> 31 << 7;
+}
+
 CS_FUNCTION number load(__global const void *data, long at, int type) {
   switch (type) {
   case CUDA_R_16F:
     return from_parts(vload_half(at, (__global const half *)data), 0);
   case CUDA_R_16BF:
     return from_parts(as_float((uint)((__global const ushort *)data)[at] << 16), 0);
+  case CUDA_R_8F_E4M3:
+    return from_parts(from_fp8(((__global const uchar *)data)[at], 3, 7), 0);
+  case CUDA_R_8F_E5M2:
+    return from_parts(from_fp8(((__global const uchar *)data)[at], 2, 15), 0);
   case CUDA_R_8I:
     return from_parts(((__global const char *)data)[at], 0);
   case CUDA_R_32I:
@@ -72,6 +95,15 @@ CS_FUNCTION void store(__global void *data, long at, int type, number value) {
     break;
   case CUDA_R_16BF:
     ((__global ushort *)data)[at] = isnan(re) ? 0x7fff : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+    break;
+  case CUDA_R_8F_E4M3:
+    ((__global uchar *)data)[at] = to_fp8((float)re, 3, 7);
+    break;
+  case CUDA_R_8F_E5M2:
+    ((__global uchar *)data)[at] = to_fp8((float)re, 2, 15);
+    break;
+  case CUDA_R_8I:
+    ((__global char *)data)[at] = convert_char_sat_rte(re);
     break;
   case CUDA_R_32I:
     ((__global int *)data)[at] = (int)(long)re;
@@ -119,7 +151,7 @@ CS_FUNCTION bool is_stored(const cs_view *v, long i, long j) {
 CS_FUNCTION number get(const cs_view *v, __global const void *data, long i, long j, long batch) {
   i += v->first_row, j += v->first_column;
   if (PLAIN)
-    return ((__global const number *)data)[place(v, i, j, batch)];
+    return load(data, place(v, i, j, batch), v->type);
   const bool across = !in_band(v, i, j);
   if (across && !(v->flags & CS_MIRRORED && in_band(v, j, i)))
     return from_parts(0, 0);
@@ -133,9 +165,12 @@ CS_FUNCTION number get(const cs_view *v, __global const void *data, long i, long
 
 CS_FUNCTION void put(const cs_view *v, __global void *data, long i, long j, long batch, number z) {
   i += v->first_row, j += v->first_column;
+  store(data, place(v, i, j, batch), v->type,
+        !PLAIN && i == j && v->flags & CS_HERMITIAN ? from_parts(parts(z).x, 0) : z);
+}
+
+CS_FUNCTION cs_job as_built(cs_job job) {
   if (PLAIN)
-    ((__global number *)data)[place(v, i, j, batch)] = z;
-  else
-    store(data, place(v, i, j, batch), v->type,
-          i == j && v->flags & CS_HERMITIAN ? from_parts(parts(z).x, 0) : z);
+    job.a.type = A_TYPE, job.b.type = B_TYPE, job.c.type = C_TYPE;
+  return job;
 }

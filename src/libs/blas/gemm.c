@@ -30,7 +30,8 @@ cublasStatus_t cs_scalar_type(int compute, cudaDataType a, cudaDataType b, cudaD
                               cudaDataType *type) {
   *type = scalar_type_of(compute, c);
   const bool narrow = a == CUDA_R_16F || a == CUDA_R_16BF;
-  bool supported = a == c && *type == c && cs_type_size(c) >= 2 && c != CUDA_R_16BF;
+  bool supported =
+      a == c && *type == c && cs_type_size(c) >= 2 && c != CUDA_R_16BF && c != CUDA_R_64I;
   if (*type == CUDA_R_32I)
     supported = a == CUDA_R_8I && c == CUDA_R_32I;
   else if (*type == CUDA_R_32F && (narrow || a == CUDA_R_8I))

@@ -39,6 +39,8 @@ cublasStatus_t cublasGetProperty(libraryPropertyType type, int *value) {
              : CUBLAS_STATUS_INVALID_VALUE;
 }
 
+size_t cublasGetCudartVersion(void) { return CUDART_VERSION; }
+
 static cublasStatus_t check(cublasHandle_t handle, bool valid) {
   return !handle ? CUBLAS_STATUS_NOT_INITIALIZED
          : valid ? CUBLAS_STATUS_SUCCESS

@@ -259,7 +259,9 @@ void cs_host_reduce(const cs_task *task) {
 #define CALL(Result)                                                                               \
   ((Result(*)(const int *, const void *, const int *))routine)(&task->a.rows, task->a.data,        \
                                                                CS_INT(task->a.view.row_step))
-  if (index)
+  if (task->c.view.type == CUDA_R_64I)
+    *(int64_t *)result = CALL(int);
+  else if (index)
     *(int *)result = CALL(int);
   else if (real == CUDA_R_32F)
     *(float *)result = CALL(float);

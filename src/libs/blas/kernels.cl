@@ -10,18 +10,10 @@
 #define FOR_EACH(index, count, axis)                                                               \
   for (long index = get_global_id(axis); index < (count); index += get_global_size(axis))
 
-CS_FUNCTION number activate(int mode, number z) {
-  const real x = parts(z).x;
-  if (mode == CS_RELU)
-    return from_parts(x < 0 ? 0 : x, 0);
-  if (mode == CS_GELU)
-    return from_parts(x / (1 + exp(-1.5957691f * (x + 0.044715f * x * x * x))), 0);
-  return z;
-}
-
 /* C = alpha A + beta B, element by element, or one of the variations on it. */
 #ifdef WANT_combine
 __kernel void combine(OPERANDS) {
+  job = as_built(job);
   const number alpha = scalar(job.alpha, alpha_data), beta = scalar(job.beta, beta_data);
   FOR_EACH(batch, job.batches, 2) FOR_EACH(j, job.n, 1) FOR_EACH(i, job.m, 0) {
     if (!is_stored(&job.c, i, j))
@@ -32,7 +24,7 @@ __kernel void combine(OPERANDS) {
       z = times(z, get(&job.b, b, i, j, batch));
     else if (!is_zero(beta))
       z += scaled(beta, get(&job.b, b, i, j, batch));
-    put(&job.c, c, i, j, batch, activate(job.mode, z));
+    put(&job.c, c, i, j, batch, z);
   }
 }
 #endif
@@ -45,6 +37,7 @@ CS_FUNCTION void accumulate(const cs_view *v, __global void *c, long i, long j, 
 /* C = alpha A B + beta C, with a work-item for each element. */
 #ifdef WANT_multiply
 __kernel void multiply(OPERANDS) {
+  job = as_built(job);
   const number alpha = scalar(job.alpha, alpha_data), beta = scalar(job.beta, beta_data);
   const int depth = is_zero(alpha) ? 0 : job.k;
   FOR_EACH(batch, job.batches, 2) FOR_EACH(j, job.n, 1) FOR_EACH(i, job.m, 0) {
@@ -62,6 +55,7 @@ __kernel void multiply(OPERANDS) {
 #ifdef WANT_multiply_vector
 __kernel void multiply_vector(OPERANDS) {
   __local number sums[CS_THREADS];
+  job = as_built(job);
   const number alpha = scalar(job.alpha, alpha_data), beta = scalar(job.beta, beta_data);
   const bool by_rows = job.mode == CS_ROWS_ADJACENT;
   const int me = get_local_id(0), rows = CS_GROUP_ROWS, shares = CS_THREADS / rows;
@@ -98,6 +92,7 @@ __kernel void multiply_vector(OPERANDS) {
 #ifdef WANT_solve
 __kernel void solve(OPERANDS) {
   __local number known[CS_SOLVE_ORDER];
+  job = as_built(job);
   const int me = get_local_id(0), i = job.mode == CS_FORWARD ? me : job.m - 1 - me;
   const long column = get_group_id(0);
   number x = me < job.m ? get(&job.c, c, i, column, 0) : from_parts(0, 0);
@@ -121,6 +116,7 @@ __kernel void solve(OPERANDS) {
  * rotation, B is BLAS's five parameters. */
 #ifdef WANT_rotate_pairs
 __kernel void rotate_pairs(OPERANDS) {
+  job = as_built(job);
   const number cosine = scalar(job.alpha, alpha_data), sine = scalar(job.beta, beta_data);
   number h11 = cosine, h12 = sine, h21 = -conjugate(sine), h22 = cosine;
   if (job.mode == CS_MODIFIED_GIVENS) {

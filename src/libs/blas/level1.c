@@ -15,7 +15,7 @@ static cs_matrix lone_vector(const void *data, cudaDataType type, int n, int inc
 /* Whether the vectors have one floating type, and `other` is or is part of what it is computed in.
  */
 static bool supported(cudaDataType x, cudaDataType y, cudaDataType other) {
-  return x == y && cs_type_size(x) >= 2 && x != CUDA_R_32I &&
+  return x == y && cs_type_size(x) >= 2 && x != CUDA_R_32I && x != CUDA_R_64I &&
          (other == x || other == cs_working_type(x) || other == cs_real_part(x));
 }
 
@@ -191,18 +191,15 @@ cublasStatus_t cublasAsumEx(cublasHandle_t handle, int n, const void *x, cudaDat
   return norm(handle, CS_ASUM, lone_vector(x, xType, n, incx), result, resultType, executionType);
 }
 
-static cublasStatus_t find(cublasHandle_t handle, int mode, cs_matrix x, int *result) {
-  if (!supported(x.view.type, x.view.type, x.view.type))
-    return CUBLAS_STATUS_NOT_SUPPORTED;
-  return reduce(handle, mode, x, (cs_matrix){0}, result, CUDA_R_32I);
-}
-
-cublasStatus_t cublasIamaxEx(cublasHandle_t handle, int n, const void *x, cudaDataType xType,
-                             int incx, int *result) {
-  return find(handle, CS_LARGEST, lone_vector(x, xType, n, incx), result);
-}
-
-cublasStatus_t cublasIaminEx(cublasHandle_t handle, int n, const void *x, cudaDataType xType,
-                             int incx, int *result) {
-  return find(handle, CS_LEAST, lone_vector(x, xType, n, incx), result);
-}
+#define SEARCH(name, Int, type, mode)                                                              \
+  cublasStatus_t name(cublasHandle_t handle, Int n, const void *x, cudaDataType xType, Int incx,   \
+                      __typeof__(Int) *result) {                                                   \
+    return supported(xType, xType, xType) && cs_sizes_fit((const int64_t[]){n, incx}, 2)           \
+               ? reduce(handle, mode, lone_vector(x, xType, (int)n, (int)incx), (cs_matrix){0},    \
+                        result, type)                                                              \
+               : CUBLAS_STATUS_NOT_SUPPORTED;                                                      \
+  }
+SEARCH(cublasIamaxEx, int, CUDA_R_32I, CS_LARGEST)
+SEARCH(cublasIaminEx, int, CUDA_R_32I, CS_LEAST)
+SEARCH(cublasIamaxEx_64, int64_t, CUDA_R_64I, CS_LARGEST)
+SEARCH(cublasIaminEx_64, int64_t, CUDA_R_64I, CS_LEAST)

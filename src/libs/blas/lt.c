@@ -1,280 +1,361 @@
-/* cuBLASLt: descriptors, whose attributes are tables of fields, and the product that they describe.
- * An epilogue is applied in further passes over a temporary, which keeps the working precision. */
-#include "task.h"
+/* cuBLASLt's product. What it does beyond GEMM is one further pass, over a temporary that keeps the
+ * working precision. */
+#include "lt.h"
 
 #include "../common/support.h"
+#include "task.h"
 
-#include <cublasLt.h>
 #include <limits.h>
-#include <stdlib.h>
-#include <string.h>
+#include <stdio.h>
 
-struct cublasLtMatrixLayout_st {
-  int32_t type, order, batches;
-  uint64_t rows, columns;
-  int64_t ld, stride;
-};
-
-struct cublasLtMatmulDesc_st {
-  int32_t compute, scale_type, pointer_mode, a_operation, b_operation, epilogue, bias_type;
-  void *bias, *aux;
-  int64_t bias_stride, aux_ld, aux_stride;
-};
-
-struct cublasLtMatmulPreference_st {
-  uint64_t workspace;
-  uint32_t alignments[4];
-};
-
+/* A request, with each operand as it is used. */
 typedef struct {
-  size_t offset, size;
-} field;
-#define FIELD(kind, name)                                                                          \
-  {offsetof(struct cublasLt##kind##_st, name), sizeof((struct cublasLt##kind##_st *)0)->name}
+  const cs_lt_product *asked;
+  cs_matrix a, b, c, d;
+  int batches;
+} product;
 
-static const field MatrixLayout_fields[] = {
-    [CUBLASLT_MATRIX_LAYOUT_TYPE] = FIELD(MatrixLayout, type),
-    [CUBLASLT_MATRIX_LAYOUT_ORDER] = FIELD(MatrixLayout, order),
-    [CUBLASLT_MATRIX_LAYOUT_ROWS] = FIELD(MatrixLayout, rows),
-    [CUBLASLT_MATRIX_LAYOUT_COLS] = FIELD(MatrixLayout, columns),
-    [CUBLASLT_MATRIX_LAYOUT_LD] = FIELD(MatrixLayout, ld),
-    [CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT] = FIELD(MatrixLayout, batches),
-    [CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET] = FIELD(MatrixLayout, stride),
-};
-
-static const field MatmulDesc_fields[] = {
-    [CUBLASLT_MATMUL_DESC_COMPUTE_TYPE] = FIELD(MatmulDesc, compute),
-    [CUBLASLT_MATMUL_DESC_SCALE_TYPE] = FIELD(MatmulDesc, scale_type),
-    [CUBLASLT_MATMUL_DESC_POINTER_MODE] = FIELD(MatmulDesc, pointer_mode),
-    [CUBLASLT_MATMUL_DESC_TRANSA] = FIELD(MatmulDesc, a_operation),
-    [CUBLASLT_MATMUL_DESC_TRANSB] = FIELD(MatmulDesc, b_operation),
-    [CUBLASLT_MATMUL_DESC_EPILOGUE] = FIELD(MatmulDesc, epilogue),
-    [CUBLASLT_MATMUL_DESC_BIAS_POINTER] = FIELD(MatmulDesc, bias),
-    [CUBLASLT_MATMUL_DESC_BIAS_BATCH_STRIDE] = FIELD(MatmulDesc, bias_stride),
-    [CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_POINTER] = FIELD(MatmulDesc, aux),
-    [CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_LD] = FIELD(MatmulDesc, aux_ld),
-    [CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_BATCH_STRIDE] = FIELD(MatmulDesc, aux_stride),
-    [CUBLASLT_MATMUL_DESC_BIAS_DATA_TYPE] = FIELD(MatmulDesc, bias_type),
-};
-
-static const field MatmulPreference_fields[] = {
-    [CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES] = FIELD(MatmulPreference, workspace),
-    [CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_A_BYTES] = FIELD(MatmulPreference, alignments[0]),
-    [CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_B_BYTES] = FIELD(MatmulPreference, alignments[1]),
-    [CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_C_BYTES] = FIELD(MatmulPreference, alignments[2]),
-    [CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_D_BYTES] = FIELD(MatmulPreference, alignments[3]),
-};
-
-static field field_of(const field *fields, size_t count, unsigned attribute) {
-  return attribute < count ? fields[attribute] : (field){0, 0};
-}
-
-static cublasStatus_t set(void *object, field at, const void *value, size_t size) {
-  if (!at.size)
-    return CUBLAS_STATUS_NOT_SUPPORTED;
-  if (!object || !value || size != at.size)
-    return CUBLAS_STATUS_INVALID_VALUE;
-  memcpy((char *)object + at.offset, value, size);
-  return CUBLAS_STATUS_SUCCESS;
-}
-
-/* A size of 0 asks for the size. */
-static cublasStatus_t get(const void *object, field at, void *value, size_t size, size_t *written) {
-  if (!at.size)
-    return CUBLAS_STATUS_NOT_SUPPORTED;
-  if (!object || (size ? !value || size != at.size : !written))
-    return CUBLAS_STATUS_INVALID_VALUE;
-  if (size)
-    memcpy(value, (const char *)object + at.offset, size);
-  if (written)
-    *written = at.size;
-  return CUBLAS_STATUS_SUCCESS;
-}
-
-#define DESCRIPTOR(kind, attributes)                                                               \
-  static cublasStatus_t create_##kind(cublasLt##kind##_t *made,                                    \
-                                      struct cublasLt##kind##_st value) {                          \
-    if (!made)                                                                                     \
-      return CUBLAS_STATUS_INVALID_VALUE;                                                          \
-    *made = malloc(sizeof value);                                                                  \
-    if (!*made)                                                                                    \
-      return CUBLAS_STATUS_ALLOC_FAILED;                                                           \
-    **made = value;                                                                                \
-    return CUBLAS_STATUS_SUCCESS;                                                                  \
-  }                                                                                                \
-  cublasStatus_t cublasLt##kind##Destroy(cublasLt##kind##_t object) {                              \
-    free(object);                                                                                  \
-    return CUBLAS_STATUS_SUCCESS;                                                                  \
-  }                                                                                                \
-  cublasStatus_t cublasLt##kind##SetAttribute(cublasLt##kind##_t object, attributes attribute,     \
-                                              const void *value, size_t size) {                    \
-    return set(object, field_of(kind##_fields, CS_COUNT(kind##_fields), attribute), value, size);  \
-  }                                                                                                \
-  cublasStatus_t cublasLt##kind##GetAttribute(cublasLt##kind##_t object, attributes attribute,     \
-                                              void *value, size_t size, size_t *written) {         \
-    return get(object, field_of(kind##_fields, CS_COUNT(kind##_fields), attribute), value, size,   \
-               written);                                                                           \
-  }
-
-DESCRIPTOR(MatrixLayout, cublasLtMatrixLayoutAttribute_t)
-DESCRIPTOR(MatmulDesc, cublasLtMatmulDescAttributes_t)
-DESCRIPTOR(MatmulPreference, cublasLtMatmulPreferenceAttributes_t)
-
-cublasStatus_t cublasLtMatrixLayoutCreate(cublasLtMatrixLayout_t *layout, cudaDataType type,
-                                          uint64_t rows, uint64_t columns, int64_t ld) {
-  return create_MatrixLayout(
-      layout, (struct cublasLtMatrixLayout_st){
-                  .type = type, .batches = 1, .rows = rows, .columns = columns, .ld = ld});
-}
-
-cublasStatus_t cublasLtMatmulDescCreate(cublasLtMatmulDesc_t *product, cublasComputeType_t compute,
-                                        cudaDataType scaleType) {
-  return create_MatmulDesc(product,
-                           (struct cublasLtMatmulDesc_st){.compute = compute,
-                                                          .scale_type = scaleType,
-                                                          .epilogue = CUBLASLT_EPILOGUE_DEFAULT,
-                                                          .bias_type = -1});
-}
-
-cublasStatus_t cublasLtMatmulPreferenceCreate(cublasLtMatmulPreference_t *preference) {
-  return create_MatmulPreference(preference,
-                                 (struct cublasLtMatmulPreference_st){0, {256, 256, 256, 256}});
-}
-
-/* As in cuBLAS, an ordinary handle serves as one of these. */
-cublasStatus_t cublasLtCreate(cublasLtHandle_t *handle) {
-  return cublasCreate_v2((cublasHandle_t *)handle);
-}
-cublasStatus_t cublasLtDestroy(cublasLtHandle_t handle) {
-  return cublasDestroy_v2((cublasHandle_t)handle);
-}
-size_t cublasLtGetVersion(void) { return CUBLAS_VERSION; }
-
-static cs_matrix matrix_of(const void *data, cublasLtMatrixLayout_t layout, int operation) {
+static cs_matrix matrix_of(const void *data, cublasLtMatrixLayout_t opaque, int operation) {
+  const cs_lt_layout *layout = (const cs_lt_layout *)opaque;
+  if (!layout)
+    return (cs_matrix){.invalid = true};
   const cublasOperation_t order = layout->order == CUBLASLT_ORDER_ROW ? CUBLAS_OP_T : CUBLAS_OP_N;
   cs_matrix a = cs_operand(data, layout->type, order, (int)layout->rows, (int)layout->columns,
                            (int)layout->ld);
-  a.invalid |= (layout->rows | layout->columns | (uint64_t)layout->ld) > INT_MAX ||
-               (uint32_t)layout->order > CUBLASLT_ORDER_ROW;
+  a.invalid |= (layout->rows | layout->columns | (uint64_t)layout->ld) > INT_MAX;
   return cs_op(cs_strided(a, layout->stride), operation);
 }
 
-static bool has(cublasLtMatmulDesc_t product, cublasLtEpilogue_t part) {
-  return (product->epilogue & part) == part;
+/* The layouts' common number of batches, or a refusal. Null ones are passed over. */
+static cublasStatus_t check_layouts(const cublasLtMatrixLayout_t layouts[4], int *batches) {
+  *batches = 0;
+  for (int i = 0; i < 4; i++) {
+    const cs_lt_layout *layout = (const cs_lt_layout *)layouts[i];
+    if (!layout)
+      continue;
+    if ((uint32_t)layout->order > CUBLASLT_ORDER_ROW) {
+      cs_lib_explain("cuBLASLt: matrices must lie by rows or by columns, and not in tiles");
+      return CUBLAS_STATUS_NOT_SUPPORTED;
+    }
+    if (layout->batches < 1 || (*batches && layout->batches != *batches))
+      return CUBLAS_STATUS_INVALID_VALUE;
+    *batches = layout->batches;
+  }
+  return CUBLAS_STATUS_SUCCESS;
 }
 
-static cublasStatus_t check_product(cublasLtHandle_t handle, cublasLtMatmulDesc_t product,
-                                    cublasLtMatrixLayout_t a_layout,
-                                    cublasLtMatrixLayout_t b_layout,
-                                    cublasLtMatrixLayout_t c_layout,
-                                    cublasLtMatrixLayout_t d_layout) {
-  if (!handle)
-    return CUBLAS_STATUS_NOT_INITIALIZED;
-  if (!product || !a_layout || !b_layout || !c_layout || !d_layout)
-    return CUBLAS_STATUS_INVALID_VALUE;
-  const cs_matrix a = matrix_of(NULL, a_layout, product->a_operation),
-                  b = matrix_of(NULL, b_layout, product->b_operation);
-  const cs_matrix c = matrix_of(NULL, c_layout, CUBLAS_OP_N),
-                  d = matrix_of(NULL, d_layout, CUBLAS_OP_N);
-  if (a.invalid || b.invalid || c.invalid || d.invalid || a.columns != b.rows || a.rows != d.rows ||
-      b.columns != d.columns || c.rows != d.rows || c.columns != d.columns ||
-      d_layout->batches < 1 || a_layout->batches != d_layout->batches ||
-      b_layout->batches != d_layout->batches || c_layout->batches != d_layout->batches)
-    return CUBLAS_STATUS_INVALID_VALUE;
+static bool is_fp8(int type) { return type == CUDA_R_8F_E4M3 || type == CUDA_R_8F_E5M2; }
+static bool is_16_bits(int type) { return type == CUDA_R_16F || type == CUDA_R_16BF; }
+static bool same_shape(cs_matrix a, cs_matrix b) {
+  return a.rows == b.rows && a.columns == b.columns;
+}
 
-  cudaDataType type;
-  cublasStatus_t status =
-      cs_scalar_type(product->compute, a.view.type, b.view.type, d.view.type, &type);
-  if (status)
-    return status;
-  const int activation = product->epilogue & ~CUBLASLT_EPILOGUE_BIAS;
-  const bool known = activation == 0 || activation == CUBLASLT_EPILOGUE_RELU ||
-                     activation == CUBLASLT_EPILOGUE_GELU ||
-                     activation == CUBLASLT_EPILOGUE_GELU_AUX;
-  const bool plain = product->epilogue == CUBLASLT_EPILOGUE_DEFAULT;
-  if (product->scale_type == (int)type && c.view.type == d.view.type &&
-      (uint32_t)product->pointer_mode <= CUBLASLT_POINTER_MODE_DEVICE &&
-      (plain || (known && !cs_is_complex(type) && type != CUDA_R_32I)) &&
-      (product->bias_type < 0 || cs_working_type(product->bias_type) == cs_working_type(type)))
+static cublasStatus_t check_types(int compute, int scale, int a, int b, int c, int d) {
+  const bool counts = compute == CUBLAS_COMPUTE_32I || compute == CUBLAS_COMPUTE_32I_PEDANTIC;
+  cudaDataType wanted = CUDA_R_32F;
+  bool supported = c == d;
+  if (is_fp8(a) && is_fp8(b))
+    supported = compute == CUBLAS_COMPUTE_32F &&
+                (is_16_bits(c) ? c == d || is_fp8(d) : c == CUDA_R_32F && c == d);
+  else if (!(counts && a == CUDA_R_8I && b == a && d == a) &&
+           cs_scalar_type(compute, a, b, d, &wanted))
+    return CUBLAS_STATUS_NOT_SUPPORTED;
+  if (supported && scale == (int)wanted)
     return CUBLAS_STATUS_SUCCESS;
-  cs_lib_explain("cuBLASLt: epilogue %d is not supported with these types and this pointer mode",
-                 product->epilogue);
+  cs_lib_explain("cuBLASLt: no product of types %d and %d, plus %d, into %d, with scale type %d", a,
+                 b, c, d, scale);
   return CUBLAS_STATUS_NOT_SUPPORTED;
 }
 
+static bool is_epilogue(int epilogue) {
+  static const int known[] = {CUBLASLT_EPILOGUE_RELU,  CUBLASLT_EPILOGUE_RELU_AUX,
+                              CUBLASLT_EPILOGUE_GELU,  CUBLASLT_EPILOGUE_GELU_AUX,
+                              CUBLASLT_EPILOGUE_DRELU, CUBLASLT_EPILOGUE_DGELU};
+  for (size_t i = 0; i < CS_COUNT(known); i++)
+    if (epilogue == known[i] || epilogue == (known[i] | (i < 4 ? CS_BIAS : CS_ROW_SUMS)))
+      return true;
+  return epilogue == CUBLASLT_EPILOGUE_BIAS || epilogue == CUBLASLT_EPILOGUE_BGRADA ||
+         epilogue == CUBLASLT_EPILOGUE_BGRADB;
+}
+
+static cublasStatus_t describe(product *p, cublasLtHandle_t handle, cublasLtMatmulDesc_t opaque,
+                               const cublasLtMatrixLayout_t layouts[4], const void *const data[4]) {
+  const cs_lt_product *asked = (const cs_lt_product *)opaque;
+  if (!handle)
+    return CUBLAS_STATUS_NOT_INITIALIZED;
+  if (!asked)
+    return CUBLAS_STATUS_INVALID_VALUE;
+  *p = (product){.asked = asked,
+                 .a = matrix_of(data[0], layouts[0], asked->a_operation),
+                 .b = matrix_of(data[1], layouts[1], asked->b_operation),
+                 .c = matrix_of(data[2], layouts[2], asked->c_operation),
+                 .d = matrix_of(data[3], layouts[3], CUBLAS_OP_N)};
+  cublasStatus_t status = check_layouts(layouts, &p->batches);
+  if (status)
+    return status;
+  if (p->a.invalid || p->b.invalid || p->c.invalid || p->d.invalid || p->a.columns != p->b.rows ||
+      p->a.rows != p->d.rows || p->b.columns != p->d.columns || !same_shape(p->c, p->d))
+    return CUBLAS_STATUS_INVALID_VALUE;
+  const int type = asked->scale_type;
+  status = check_types(asked->compute, type, p->a.view.type, p->b.view.type, p->c.view.type,
+                       p->d.view.type);
+  const cudaDataType working = cs_working_type(type);
+  if (status ||
+      (asked->fill == CUBLAS_FILL_MODE_FULL &&
+       (uint32_t)asked->pointer_mode <= CUBLASLT_POINTER_MODE_ALPHA_DEVICE_VECTOR_BETA_HOST &&
+       (asked->epilogue == CUBLASLT_EPILOGUE_DEFAULT ||
+        (is_epilogue(asked->epilogue) && !cs_is_complex(type) && type != CUDA_R_32I)) &&
+       (asked->bias_type < 0 ||
+        (cs_type_size(asked->bias_type) && cs_working_type(asked->bias_type) == working)) &&
+       (asked->aux_type < 0 ||
+        (cs_type_size(asked->aux_type) && cs_working_type(asked->aux_type) == working))))
+    return status;
+  cs_lib_explain("cuBLASLt: epilogue %d is not supported with these types and modes",
+                 asked->epilogue);
+  return CUBLAS_STATUS_NOT_SUPPORTED;
+}
+
+cublasStatus_t cublasLtMatmulAlgoInit(cublasLtHandle_t handle, cublasComputeType_t compute,
+                                      cudaDataType scaleType, cudaDataType aType,
+                                      cudaDataType bType, cudaDataType cType, cudaDataType dType,
+                                      int id, cublasLtMatmulAlgo_t *algorithm) {
+  if (!handle || !algorithm)
+    return handle ? CUBLAS_STATUS_INVALID_VALUE : CUBLAS_STATUS_NOT_INITIALIZED;
+  /* Programs name the ids that were best on their card. Each is the one algorithm here. */
+  *algorithm = (cublasLtMatmulAlgo_t){{(uint32_t)id}};
+  return check_types(compute, scaleType, aType, bType, cType, dType);
+}
+
+cublasStatus_t cublasLtMatmulAlgoGetIds(cublasLtHandle_t handle, cublasComputeType_t compute,
+                                        cudaDataType scaleType, cudaDataType aType,
+                                        cudaDataType bType, cudaDataType cType, cudaDataType dType,
+                                        int wanted, int ids[], int *found) {
+  if (!handle || wanted < 1 || !ids || !found)
+    return handle ? CUBLAS_STATUS_INVALID_VALUE : CUBLAS_STATUS_NOT_INITIALIZED;
+  ids[0] = 0;
+  *found = !check_types(compute, scaleType, aType, bType, cType, dType);
+  return CUBLAS_STATUS_SUCCESS;
+}
+
+#define LAYOUTS ((const cublasLtMatrixLayout_t[4]){aLayout, bLayout, cLayout, dLayout})
+
+cublasStatus_t cublasLtMatmulAlgoCheck(
+    cublasLtHandle_t handle, cublasLtMatmulDesc_t description, cublasLtMatrixLayout_t aLayout,
+    cublasLtMatrixLayout_t bLayout, cublasLtMatrixLayout_t cLayout, cublasLtMatrixLayout_t dLayout,
+    const cublasLtMatmulAlgo_t *algorithm, cublasLtMatmulHeuristicResult_t *result) {
+  if (!algorithm || !result)
+    return CUBLAS_STATUS_INVALID_VALUE;
+  product p;
+  const cublasStatus_t status = describe(&p, handle, description, LAYOUTS, (const void *[4]){0});
+  *result = (cublasLtMatmulHeuristicResult_t){.algo = *algorithm, .state = status, .wavesCount = 1};
+  return status;
+}
+
 cublasStatus_t
-cublasLtMatmulAlgoGetHeuristic(cublasLtHandle_t handle, cublasLtMatmulDesc_t product,
+cublasLtMatmulAlgoGetHeuristic(cublasLtHandle_t handle, cublasLtMatmulDesc_t description,
                                cublasLtMatrixLayout_t aLayout, cublasLtMatrixLayout_t bLayout,
                                cublasLtMatrixLayout_t cLayout, cublasLtMatrixLayout_t dLayout,
                                cublasLtMatmulPreference_t preference, int wanted,
                                cublasLtMatmulHeuristicResult_t results[], int *found) {
-  if (!preference || wanted < 1 || !results || !found)
+  if (!preference || wanted < 1 || !found)
     return CUBLAS_STATUS_INVALID_VALUE;
-  const cublasStatus_t status = check_product(handle, product, aLayout, bLayout, cLayout, dLayout);
-  results[0] = (cublasLtMatmulHeuristicResult_t){.state = status, .wavesCount = 1};
+  const cublasStatus_t status =
+      cublasLtMatmulAlgoCheck(handle, description, aLayout, bLayout, cLayout, dLayout,
+                              &(cublasLtMatmulAlgo_t){{0}}, results);
   *found = !status;
   return status;
 }
 
-/* D = activation(alpha A B + beta C + bias), for a task that names A, B and C. */
-static cublasStatus_t multiply_with_epilogue(cs_task task, cublasLtMatmulDesc_t product,
-                                             cs_matrix d) {
-  cs_matrix sum;
-  cublasStatus_t status = cs_temporary(task.handle, &sum, cs_working_type(d.view.type), d.rows,
-                                       d.columns, task.batches);
-  const cs_task pass = {
-      .handle = task.handle, .alpha = CS_ONE, .a = sum, .c = sum, .batches = task.batches};
-  cs_task first = task, add_c = pass, add_bias = pass, keep = pass, last = pass;
-  first.beta = (cs_scalar){0}, first.c = sum;
-  add_c.beta = task.beta, add_c.b = task.c;
-  const cudaDataType bias_type = product->bias_type < 0 ? d.view.type : product->bias_type;
-  add_bias.beta = CS_ONE;
-  add_bias.b = cs_strided(cs_repeated(cs_vector(product->bias, bias_type, d.rows, 1), d.columns),
-                          product->bias_stride);
-  keep.c = cs_strided(cs_dense(product->aux, d.view.type, d.rows, d.columns, (int)product->aux_ld),
-                      product->aux_stride);
-  last.c = d;
-  last.mode = has(product, CUBLASLT_EPILOGUE_RELU)   ? CS_RELU
-              : has(product, CUBLASLT_EPILOGUE_GELU) ? CS_GELU
-                                                     : CS_SUM;
+static cs_matrix bias_of(const product *p) {
+  const cs_lt_product *asked = p->asked;
+  int type = p->d.view.type == CUDA_R_8I ? CUDA_R_32F : p->c.view.type;
+  if (is_fp8(p->a.view.type) && type == CUDA_R_32F)
+    type = CUDA_R_16BF;
+  const bool wanted =
+      asked->epilogue & (CS_BIAS | CS_ROW_SUMS) || asked->epilogue >= CUBLASLT_EPILOGUE_BGRADA;
+  const int length = asked->epilogue == CUBLASLT_EPILOGUE_BGRADB ? p->d.columns : p->d.rows;
+  cs_matrix bias = cs_vector(asked->bias, asked->bias_type < 0 ? type : asked->bias_type,
+                             wanted ? length : 0, 1);
+  bias.invalid |= wanted && !bias.data;
+  return cs_strided(bias, asked->bias_stride);
+}
 
+/* ReLU's mask is laid out in bits, in columns of whole 16-byte units. */
+static cs_matrix aux_of(const product *p, cs_matrix *in_memory) {
+  const cs_lt_product *asked = p->asked;
+  *in_memory = (cs_matrix){0};
+  if (!(asked->epilogue & CS_AUX))
+    return *in_memory;
+  const int type = asked->aux_type < 0 ? p->c.view.type : asked->aux_type;
+  cs_matrix aux = cs_strided(
+      cs_dense(asked->aux, type, p->d.rows, p->d.columns, (int)asked->aux_ld), asked->aux_stride);
+  aux.invalid |= !aux.data || asked->aux_ld > INT_MAX;
+  *in_memory = aux;
+  if (asked->epilogue & (CS_RELU | CS_RELU_SLOPE)) {
+    aux.invalid |= (asked->aux_ld | asked->aux_stride) % 128 != 0;
+    *in_memory = cs_strided(
+        cs_dense(aux.data, CUDA_R_8I, (aux.rows + 7) / 8, aux.columns, (int)(asked->aux_ld / 8)),
+        asked->aux_stride / 8);
+  }
+  return aux;
+}
+
+/* A bias gradient is a product with a vector of ones. */
+static cublasStatus_t sum_rows(cublasHandle_t handle, cs_matrix a, cs_matrix sums, int batches) {
+  cs_task task = {.handle = handle, .alpha = CS_ONE, .a = a, .c = sums, .batches = batches};
+  cublasStatus_t status = cs_temporary(handle, &task.b, CUDA_R_8I, a.columns ? a.columns : 1, 1, 1);
+  if (!status && cudaMemsetAsync(task.b.data, 1, task.b.rows, handle->stream))
+    status = CUBLAS_STATUS_EXECUTION_FAILED;
   if (!status)
-    status = cs_multiply(first);
-  if (!status && !cs_scalar_is(task.beta, 0))
-    status = cs_combine(add_c);
-  if (!status && has(product, CUBLASLT_EPILOGUE_BIAS))
-    status = cs_combine(add_bias);
-  if (!status && has(product, CUBLASLT_EPILOGUE_GELU_AUX))
-    status = cs_combine(keep);
-  if (!status)
-    status = cs_combine(last);
-  cs_release(task.handle, &sum);
+    status = cs_multiply(task);
+  cs_release(handle, &task.b);
   return status;
 }
 
-cublasStatus_t cublasLtMatmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t product,
+static cublasStatus_t finish(cs_task task, const cs_lt_product *asked, cs_epilogue more,
+                             int steps) {
+  const cudashimArg arguments[] = {CUDASHIM_VALUE(more),
+                                   CUDASHIM_POINTER(steps & CS_BIAS ? asked->bias : NULL),
+                                   CUDASHIM_POINTER(steps & CS_AUX ? asked->aux : NULL),
+                                   CUDASHIM_POINTER(asked->a_scale),
+                                   CUDASHIM_POINTER(asked->b_scale),
+                                   CUDASHIM_POINTER(asked->c_scale),
+                                   CUDASHIM_POINTER(asked->d_scale),
+                                   CUDASHIM_POINTER(asked->aux_scale),
+                                   CUDASHIM_POINTER(asked->d_largest),
+                                   CUDASHIM_POINTER(asked->aux_largest)};
+  char options[32];
+  snprintf(options, sizeof options, "-DSTEPS=%d", steps);
+  task.options = options, task.arguments = arguments, task.argument_count = CS_COUNT(arguments);
+  return cs_launch_over_c(&task, "finish_product");
+}
+
+/* The task has the scalars, with C in B's place and D in C's. */
+static cublasStatus_t multiply_and_finish(const product *p, cs_task task) {
+  const cs_lt_product *asked = p->asked;
+  const int mode = asked->pointer_mode;
+  const int steps = (asked->epilogue & 0xfe) |
+                    (mode > CUBLASLT_POINTER_MODE_DEVICE ? CS_ALPHAS : 0) |
+                    (mode == CUBLASLT_POINTER_MODE_DEVICE_VECTOR ? CS_BETAS : 0);
+  cs_matrix aux_memory;
+  const cs_matrix bias = bias_of(p), aux = aux_of(p, &aux_memory);
+  const cs_matrix alphas = cs_strided(
+      cs_vector(task.alpha.on_device, asked->scale_type, steps & CS_ALPHAS ? p->d.rows : 0, 1),
+      asked->alpha_stride);
+  const cs_matrix betas =
+      cs_vector(task.beta.on_device, asked->scale_type, steps & CS_BETAS ? p->d.rows : 0, 1);
+  if (bias.invalid || aux.invalid || cs_check(&task))
+    return CUBLAS_STATUS_INVALID_VALUE;
+  const cs_matrix *const operands[] = {&task.b, &task.c, &bias, &aux_memory, &alphas, &betas};
+  for (size_t i = 0; i < CS_COUNT(operands); i++)
+    if (!cs_fits(operands[i], p->batches))
+      return CUBLAS_STATUS_EXECUTION_FAILED;
+
+  const bool counts = p->a.view.type == CUDA_R_8I && p->d.view.type != CUDA_R_32F;
+  cublasStatus_t status =
+      cs_temporary(task.handle, &task.a, counts ? CUDA_R_32I : cs_working_type(p->d.view.type),
+                   p->d.rows, p->d.columns, p->batches);
+  if (!status)
+    status = cs_multiply((cs_task){.handle = task.handle,
+                                   .alpha = {.re = !cs_scalar_is(task.alpha, 0)},
+                                   .a = p->a,
+                                   .b = p->b,
+                                   .c = task.a,
+                                   .batches = p->batches});
+  void *const largest[] = {asked->d_largest, asked->aux_largest};
+  for (int i = 0; i < 2 && !status; i++)
+    if (largest[i] && cudaMemsetAsync(largest[i], 0, sizeof(float), task.handle->stream))
+      status = CUBLAS_STATUS_EXECUTION_FAILED;
+  const cs_epilogue more = {bias.view, aux.view, alphas.view};
+  if (!status && steps & CS_RELU && steps & CS_AUX)
+    status = finish(task, asked, more, steps | CS_MASK_ONLY);
+  if (!status)
+    status = finish(task, asked, more, steps);
+  if (!status && bias.rows && !(steps & CS_BIAS))
+    status = sum_rows(task.handle,
+                      steps & CS_ROW_SUMS                           ? task.a
+                      : asked->epilogue == CUBLASLT_EPILOGUE_BGRADA ? p->a
+                                                                    : cs_op(p->b, CUBLAS_OP_T),
+                      bias, p->batches);
+  cs_release(task.handle, &task.a);
+  return status;
+}
+
+static bool is_gemm(const product *p, cs_scalar beta) {
+  const cs_lt_product *asked = p->asked;
+  const cs_view *c = &p->c.view, *d = &p->d.view;
+  const bool in_place = p->c.data == p->d.data && c->type == d->type &&
+                        c->row_step == d->row_step && c->column_step == d->column_step &&
+                        c->batch_step == d->batch_step && !c->flags;
+  return asked->epilogue == CUBLASLT_EPILOGUE_DEFAULT &&
+         asked->pointer_mode <= CUBLASLT_POINTER_MODE_DEVICE && !asked->a_scale &&
+         !asked->b_scale && !asked->c_scale && !asked->d_scale && !asked->d_largest &&
+         cs_type_size(d->type) > 1 && (in_place || cs_scalar_is(beta, 0));
+}
+
+cublasStatus_t cublasLtMatmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t description,
                               const void *alpha, const void *A, cublasLtMatrixLayout_t aLayout,
                               const void *B, cublasLtMatrixLayout_t bLayout, const void *beta,
                               const void *C, cublasLtMatrixLayout_t cLayout, void *D,
                               cublasLtMatrixLayout_t dLayout, const cublasLtMatmulAlgo_t *algorithm,
                               void *workspace, size_t workspaceSize, cudaStream_t stream) {
   (void)algorithm, (void)workspace, (void)workspaceSize;
-  const cublasStatus_t status = check_product(handle, product, aLayout, bLayout, cLayout, dLayout);
-  if (status || dLayout->rows == 0 || dLayout->columns == 0)
+  product p;
+  const cublasStatus_t status =
+      describe(&p, handle, description, LAYOUTS, (const void *[]){A, B, C, D});
+  if (status || p.d.rows == 0 || p.d.columns == 0)
     return status;
-  struct cublasContext call = {.stream = stream, .pointer_mode = product->pointer_mode};
-  cs_task task = {.handle = &call,
-                  .alpha = cs_scalar_at(&call, alpha, product->scale_type),
-                  .a = matrix_of(A, aLayout, product->a_operation),
-                  .b = matrix_of(B, bLayout, product->b_operation),
-                  .beta = cs_scalar_at(&call, beta, product->scale_type),
-                  .c = matrix_of(C, cLayout, CUBLAS_OP_N),
-                  .batches = dLayout->batches};
-  const cs_matrix d = matrix_of(D, dLayout, CUBLAS_OP_N);
-  const bool in_place = C == D && cLayout->order == dLayout->order && cLayout->ld == dLayout->ld &&
-                        cLayout->stride == dLayout->stride;
-  if (product->epilogue != CUBLASLT_EPILOGUE_DEFAULT || !(in_place || cs_scalar_is(task.beta, 0)))
-    return multiply_with_epilogue(task, product, d);
-  task.c = d;
-  return cs_multiply(task);
+  const int mode = p.asked->pointer_mode, type = p.asked->scale_type;
+  struct cublasContext call = {.stream = stream,
+                               .pointer_mode = mode != CUBLASLT_POINTER_MODE_HOST};
+  cs_task task = {
+      .handle = &call, .alpha = cs_scalar_at(&call, alpha, type), .c = p.d, .batches = p.batches};
+  if (mode != CUBLASLT_POINTER_MODE_ALPHA_DEVICE_VECTOR_BETA_ZERO)
+    task.beta = mode == CUBLASLT_POINTER_MODE_ALPHA_DEVICE_VECTOR_BETA_HOST
+                    ? cs_host_scalar(beta, type)
+                    : cs_scalar_at(&call, beta, type);
+  if (is_gemm(&p, task.beta)) {
+    task.a = p.a, task.b = p.b;
+    return cs_multiply(task);
+  }
+  task.b = cs_scalar_is(task.beta, 0) ? (cs_matrix){0} : p.c;
+  return multiply_and_finish(&p, task);
+}
+
+/* A kernel computes in C's working type, and can read what is no wider. */
+static bool converts(cs_matrix from, cs_matrix to) {
+  const cudaDataType source = from.view.type, working = cs_working_type(to.view.type);
+  return cs_type_size(source) && source != CUDA_R_64I && to.view.type != CUDA_R_64I &&
+         (cs_is_complex(source) || source == CUDA_R_64F ? source == working
+                                                        : cs_type_size(to.view.type) > 0);
+}
+
+cublasStatus_t cublasLtMatrixTransform(cublasLtHandle_t handle,
+                                       cublasLtMatrixTransformDesc_t transform, const void *alpha,
+                                       const void *A, cublasLtMatrixLayout_t aLayout,
+                                       const void *beta, const void *B,
+                                       cublasLtMatrixLayout_t bLayout, void *C,
+                                       cublasLtMatrixLayout_t cLayout, cudaStream_t stream) {
+  const cs_lt_transform *asked = (const cs_lt_transform *)transform;
+  if (!handle || !asked || (uint32_t)asked->pointer_mode > CUBLASLT_POINTER_MODE_DEVICE)
+    return handle ? CUBLAS_STATUS_INVALID_VALUE : CUBLAS_STATUS_NOT_INITIALIZED;
+  struct cublasContext call = {.stream = stream, .pointer_mode = asked->pointer_mode};
+  cs_task task = {.handle = &call, .c = matrix_of(C, cLayout, CUBLAS_OP_N)};
+  if (A)
+    task.a = matrix_of(A, aLayout, asked->a_operation),
+    task.alpha = cs_scalar_at(&call, alpha, asked->scale_type);
+  if (B)
+    task.b = matrix_of(B, bLayout, asked->b_operation),
+    task.beta = cs_scalar_at(&call, beta, asked->scale_type);
+  const cublasStatus_t status = check_layouts(
+      (const cublasLtMatrixLayout_t[4]){A ? aLayout : NULL, B ? bLayout : NULL, cLayout},
+      &task.batches);
+  if (status || cs_check(&task) || (A && !same_shape(task.a, task.c)) ||
+      (B && !same_shape(task.b, task.c)))
+    return status ? status : CUBLAS_STATUS_INVALID_VALUE;
+  if (converts(task.a, task.c) && converts(task.b, task.c))
+    return cs_combine(task);
+  cs_lib_explain("cuBLASLt: no conversion of types %d and %d into %d", task.a.view.type,
+                 task.b.view.type, task.c.view.type);
+  return CUBLAS_STATUS_NOT_SUPPORTED;
 }

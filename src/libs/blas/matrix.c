@@ -6,6 +6,8 @@
 size_t cs_type_size(cudaDataType type) {
   switch (type) {
   case CUDA_R_8I:
+  case CUDA_R_8F_E4M3:
+  case CUDA_R_8F_E5M2:
     return 1;
   case CUDA_R_16F:
   case CUDA_R_16BF:
@@ -14,6 +16,7 @@ size_t cs_type_size(cudaDataType type) {
   case CUDA_R_32I:
     return 4;
   case CUDA_R_64F:
+  case CUDA_R_64I:
   case CUDA_C_32F:
     return 8;
   case CUDA_C_64F:

@@ -55,6 +55,7 @@ CS_FUNCTION void join_group(int mode, __local partial *shared, partial mine) {
 #ifdef WANT_reduce
 __kernel void reduce(OPERANDS) {
   __local partial shared[CS_THREADS];
+  job = as_built(job);
   partial mine = 0;
 #pragma unroll 4
   FOR_EACH(i, job.m, 0) { mine = join(job.mode, mine, term(&job, a, b, i)); }
@@ -76,7 +77,9 @@ __kernel void finish_reduction(OPERANDS) {
   all = shared[0];
   if (job.mode == CS_NORM)
     all.x = hypot(hypot(sqrt(all.x) / SCALE, sqrt(all.y)), sqrt(all.z) * SCALE);
-  if (job.mode == CS_LARGEST || job.mode == CS_LEAST)
+  if (job.c.type == CUDA_R_64I)
+    *(__global long *)c = index_of(all);
+  else if (job.c.type == CUDA_R_32I)
     *(__global int *)c = index_of(all);
   else
     store(c, 0, job.c.type, from_parts(all.x, all.y));

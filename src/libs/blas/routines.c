@@ -214,8 +214,23 @@ static cublasStatus_t cs_dgmm(cublasHandle_t handle, cublasSideMode_t side, cs_m
                               .mode = CS_PRODUCT});
 }
 
+/* The kernels count in int. A _64 routine's parameters hide some of these names, and the rest count
+ * as 0. */
+enum { m, n, k, kl, ku, lda, ldb, ldc, incx, incy, count, size, rows, columns, SIZES };
+#define SIZES_FIT                                                                                  \
+  cs_sizes_fit(                                                                                    \
+      (const int64_t[]){m, n, k, kl, ku, lda, ldb, ldc, incx, incy, count, size, rows, columns},   \
+      SIZES)
+
 #define _ROUTINE(name, parameters, work)                                                           \
-  cublasStatus_t name parameters { return work; }
+  cublasStatus_t _SIZED(name) parameters {                                                         \
+    return !_LONG || SIZES_FIT ? (work) : CUBLAS_STATUS_NOT_SUPPORTED;                             \
+  }
 #define _V2(name, parameters, work) _ROUTINE(__CUDASHIM_BLAS_V2(name), parameters, work)
-#define __CUDASHIM_BLAS_LIST "routines.def"
-#include <cudashim/blas/types.def>
+#define _EXTENDED(name, parameters, arguments) _SIZED(FORWARD)(name, parameters, name arguments)
+#define FORWARD(name, parameters, work)
+#define FORWARD_64 _ROUTINE
+#define _SEARCH(name, parameters)
+// NOLINTBEGIN(bugprone-narrowing-conversions)
+#include <cudashim/blas/sizes.def>
+// NOLINTEND(bugprone-narrowing-conversions)

@@ -57,6 +57,16 @@ cs_task cs_transposed(cs_task task) {
   return task;
 }
 
+bool cs_sizes_fit(const int64_t *sizes, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    if (sizes[i] != (int)sizes[i]) {
+      cs_lib_explain("a size or an increment of %lld is not supported: the limit is 2^31 - 1",
+                     (long long)sizes[i]);
+      return false;
+    }
+  return true;
+}
+
 cublasStatus_t cs_check(const cs_task *task) {
   if (!task->handle)
     return CUBLAS_STATUS_NOT_INITIALIZED;
@@ -93,9 +103,15 @@ static cs_scalar_value value_of(cs_scalar scalar) {
   return value;
 }
 
-static bool is_plain(const cs_matrix *a, cudaDataType working) {
-  return !a->data ||
-         (cs_is_dense(a) && !(a->view.flags & CS_CONJUGATED) && a->view.type == (int)working);
+static bool is_simple(const cs_matrix *a) {
+  return !a->data || (cs_is_dense(a) && !(a->view.flags & CS_CONJUGATED));
+}
+
+/* A build is for one storage type of each operand if they are all dense, and otherwise for any. */
+static int built_type(const cs_task *task, const cs_matrix *a, cudaDataType working) {
+  const bool dense =
+      !task->team && is_simple(&task->a) && is_simple(&task->b) && is_simple(&task->c);
+  return !dense ? -1 : a->data ? a->view.type : (int)working;
 }
 
 cublasStatus_t cs_launch(const cs_task *task, const char *kernel, cudaDataType working, int m,
@@ -110,25 +126,25 @@ cublasStatus_t cs_launch(const cs_task *task, const char *kernel, cudaDataType w
                       .k = task->a.columns,
                       .batches = task->batches ? task->batches : 1,
                       .mode = task->mode};
-  const cudashimArg arguments[] = {CUDASHIM_VALUE(job),
-                                   CUDASHIM_POINTER(task->a.data),
-                                   CUDASHIM_POINTER(task->b.data),
-                                   CUDASHIM_POINTER(task->c.data),
-                                   CUDASHIM_POINTER(task->alpha.on_device),
-                                   CUDASHIM_POINTER(task->beta.on_device),
-                                   CUDASHIM_POINTER(task->info),
-                                   CUDASHIM_SHARED};
-  const unsigned count = CS_COUNT(arguments) - (task->team ? 0 : 2);
+  cudashimArg arguments[24] = {CUDASHIM_VALUE(job),
+                               CUDASHIM_POINTER(task->a.data),
+                               CUDASHIM_POINTER(task->b.data),
+                               CUDASHIM_POINTER(task->c.data),
+                               CUDASHIM_POINTER(task->alpha.on_device),
+                               CUDASHIM_POINTER(task->beta.on_device),
+                               CUDASHIM_POINTER(task->info),
+                               CUDASHIM_SHARED};
+  unsigned count = task->team ? 8 : 6;
+  for (unsigned i = 0; i < task->argument_count; i++)
+    arguments[count++] = task->arguments[i];
   char options[256];
-  snprintf(
-      options, sizeof options,
-      "-DWANT_%s -DWIDE=%d -DCOMPLEX=%d -DPLAIN=%d -DCUDA_R_16F=%d -DCUDA_R_16BF=%d -DCUDA_R_8I=%d "
-      "-DCUDA_R_32I=%d -DCUDA_R_32F=%d -DCUDA_R_64F=%d -DTEAM=%d -DSTAGED=%d",
-      kernel, cs_real_part(working) == CUDA_R_64F, cs_is_complex(working),
-      !task->team && is_plain(&task->a, working) && is_plain(&task->b, working) &&
-          is_plain(&task->c, working),
-      CUDA_R_16F, CUDA_R_16BF, CUDA_R_8I, CUDA_R_32I, CUDA_R_32F, CUDA_R_64F, task->team,
-      task->stage_bytes > 0);
+  snprintf(options, sizeof options,
+           "-DWANT_%s -DWIDE=%d -DCOMPLEX=%d -DA_TYPE=%d -DB_TYPE=%d -DC_TYPE=%d -DTEAM=%d "
+           "-DSTAGED=%d %s",
+           kernel, cs_real_part(working) == CUDA_R_64F, cs_is_complex(working),
+           built_type(task, &task->a, working), built_type(task, &task->b, working),
+           built_type(task, &task->c, working), task->team, task->stage_bytes > 0,
+           task->options ? task->options : "");
   return cs_lib_run((cs_lib_launch){kernel, options, grid, block, arguments, count,
                                     task->handle->stream, task->stage_bytes})
              ? CUBLAS_STATUS_EXECUTION_FAILED

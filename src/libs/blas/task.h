@@ -40,11 +40,17 @@ typedef struct {
   bool by_strips;
   int team;
   size_t stage_bytes;
+  /* For a kernel that takes more than OPERANDS. */
+  const char *options;
+  const cudashimArg *arguments;
+  unsigned argument_count;
 } cs_task;
 
 /* C' = B' A' is the same product. */
 cs_task cs_transposed(cs_task task);
 
+/* Whether a _64 routine's sizes are within int. Otherwise it says so on stderr. */
+bool cs_sizes_fit(const int64_t *sizes, size_t count);
 /* The status for a task's handle, sizes and scalars. */
 cublasStatus_t cs_check(const cs_task *task);
 /* Whether the operand's allocation holds all of it. Otherwise it says so on stderr. */

@@ -44,7 +44,7 @@ typedef struct {
   int conjugated;
 } cs_scalar_value;
 
-enum { CS_SUM, CS_SCALE, CS_PRODUCT, CS_RELU, CS_GELU }; /* modes of `combine` */
+enum { CS_SUM, CS_SCALE, CS_PRODUCT };                   /* modes of `combine` */
 enum { CS_SWAP, CS_GIVENS, CS_MODIFIED_GIVENS };         /* of `rotate_pairs` */
 enum { CS_DOT, CS_ASUM, CS_NORM, CS_LARGEST, CS_LEAST }; /* of `reduce` */
 enum { CS_ROWS_ADJACENT, CS_COLUMNS_ADJACENT };          /* of `multiply_vector` */
@@ -64,5 +64,19 @@ typedef struct {
   int mode;
   int unused;
 } cs_job;
+
+/* What follows a product of cuBLASLt. Up to CS_AUX, these are the bits of its epilogues. */
+enum { CS_RELU = 2, CS_BIAS = 4, CS_RELU_SLOPE = 8, CS_GELU = 32, CS_GELU_SLOPE = 64 };
+enum {
+  CS_ROW_SUMS = 16,
+  CS_AUX = 128,
+  CS_ALPHAS = 1 << 10,
+  CS_BETAS = 1 << 11,
+  CS_MASK_ONLY = 1 << 12
+};
+
+typedef struct {
+  cs_view bias, aux, factors;
+} cs_epilogue;
 
 #endif
