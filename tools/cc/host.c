@@ -69,10 +69,11 @@ void compile_host(const request *job, const char *source, const char *language, 
     list_add(&argv, format("-O%s", job->optimisation));
   if (job->no_warnings)
     list_add(&argv, "-w");
+  /* As with nvcc, its own -D and -I come after those that it hands on. */
+  list_extend(&argv, job->host_flags);
   add_preprocessor_flags(job, &argv);
   refuse_foreign_headers(&argv);
   add_dependency_flags(job, &argv, target);
-  list_extend(&argv, job->host_flags);
   ADD(&argv, "-x", language, source, "-o", output);
   run_stage(job, argv);
 }

@@ -54,7 +54,11 @@ static void check_inputs(const request *job) {
     if (stat(input, &status) != 0) {
       if (job->dry_run)
         continue;
-      fatal("cannot read %s: %s", input, strerror(errno));
+      const char *reason = strerror(errno);
+      /* Builds ask for the host compiler's version in this way, and read what it prints. */
+      if (job->host_flags.count && is_one_of(extension(input), WORDS(".c", ".cpp", ".cc")))
+        compile_host(job, input, "c", scratch_path("result"), "");
+      fatal("cannot read %s: %s", input, reason);
     }
     if (S_ISDIR(status.st_mode))
       fatal("%s is a folder", input);
