@@ -18,7 +18,23 @@
 #define CS_HANDLES 0
 #endif
 
-#ifdef cl_khr_fp64
+#ifndef CS_SCOPES
+#define CS_SCOPES 0
+#endif
+#ifndef CS_ROUGH_FLOATS
+#define CS_ROUGH_FLOATS 0
+#endif
+
+/* When a block's local memory does not fit the device, all of it lies in a slot of global memory.
+ */
+#ifdef CS_SLOTS
+#define local __global
+#define __local __global
+#else
+#define CS_SLOTS 0
+#endif
+
+#if defined(cl_khr_fp64) && !defined(CS_NO_FP64)
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define CS_FP64 1
 #else

@@ -2,7 +2,7 @@
 #ifndef CUDASHIM_CONVERT_CL
 #define CUDASHIM_CONVERT_CL
 
-#include <cudashim/nudge.cl>
+#include <cudashim/real.cl>
 
 #if CS_PTX
 #define CS_CONVERT(name, To, From, instruction, to, from)                                          \
@@ -49,17 +49,16 @@ CS_CONVERT(saturate, float, float, ".sat.f32.f32", "f", "f")
       return ~CS_CONVERT_LEAST(I, U);                                                              \
     return x < (T)CS_CONVERT_LEAST(I, U) ? CS_CONVERT_LEAST(I, U) : (I)x;                          \
   }
+/* Converting back would show the error, but some compilers take that round trip to be exact. */
 #define CS_CONVERT_FROM_INTEGER(T, f, name, I, U, mode, ptx)                                       \
   CS_MATH T cs_convert_##name##2##T##_##mode(U bits) {                                             \
-    I x = (I)bits;                                                                                 \
-    T r = (T)x;                                                                                    \
-    return CS_NUDGED(f, mode, r,                                                                   \
-                     r == CS_CONVERT_BEYOND(T, I, U) ? -1 : (int)(x > (I)r) - (int)(x < (I)r));    \
+    cs_real x = (I) - 1 < 0 ? cs_real_of_long((I)bits) : cs_real_of_ulong(bits);                   \
+    return CS_##mode == CS_rn ? (T)(I)bits : as_##T(cs_real_to_##T(x, CS_##mode));                 \
   }
 #define CS_CONVERT_NARROW(mode, ptx)                                                               \
   CS_MATH float cs_convert_double2float_##mode(double x) {                                         \
-    float r = (float)x;                                                                            \
-    return CS_NUDGED(f, mode, r, (int)(x > r) - (int)(x < r));                                     \
+    return CS_##mode == CS_rn ? (float)x                                                           \
+                              : cs_real_to_float(cs_real_of_double(as_ulong(x)), CS_##mode);       \
   }
 
 /* NaN gives 0. */

@@ -25,7 +25,7 @@
 #endif
 
 /* cp.async needs the source's address. */
-#if CS_PTX && CS_PTX_ARCH >= 80 && !CS_HANDLES
+#if CS_PTX && CS_PTX_ARCH >= 80 && !CS_HANDLES && !CS_SLOTS
 #define CS_HAS_ASYNC 1
 #else
 #define CS_HAS_ASYNC 0

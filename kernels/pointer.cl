@@ -39,8 +39,26 @@ CS_FUNCTION ulong cs_pointer_move_number(ulong address, uint from, uint to) {
 /* Begins a kernel that tags pointers. `shared` is any of its shared arrays, or 0. */
 #define CS_WINDOWS(shared)                                                                         \
   uchar cs_anchor[1];                                                                              \
-  const ulong cs_local_shift = CS_LOCAL_WINDOW - (CS_PTX ? 0 : CS_WINDOW_BASE(shared));            \
+  const ulong cs_local_shift =                                                                     \
+      CS_LOCAL_WINDOW - (CS_PTX && !CS_SLOTS ? 0 : CS_WINDOW_BASE(shared));                        \
   const ulong cs_private_shift = CS_PRIVATE_WINDOW - CS_WINDOW_BASE(cs_anchor);
+
+/* How a kernel gets local memory: as an array of its own, or as an argument, which it then binds.
+ */
+#if CS_SLOTS
+#define CS_SLOT_PARAMETERS                                                                         \
+  , global uchar *cs_slots, long cs_slots_offset, ulong4 cs_grid, uint cs_slot_size
+#define CS_IN_SLOT(at) (cs_slots + cs_slots_offset + get_group_id(0) * cs_slot_size + (at))
+#define CS_SHARED_ARRAY(name, bytes, alignment, at) local uchar *const name = CS_IN_SLOT(at)
+#define CS_LOCAL(type, name) uint name##_at
+#define CS_BIND_LOCAL(type, name) local type *name = (local type *)CS_IN_SLOT(name##_at);
+#else
+#define CS_SLOT_PARAMETERS
+#define CS_SHARED_ARRAY(name, bytes, alignment, at)                                                \
+  local uchar name[bytes] __attribute__((aligned(alignment)))
+#define CS_LOCAL(type, name) local type *name
+#define CS_BIND_LOCAL(type, name)
+#endif
 
 /* For an alignment that drivers do not give by themselves. */
 #define CS_ALIGN_UP(p, alignment) ((p) + (-(size_t)(p) & ((alignment) - 1)))

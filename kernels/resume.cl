@@ -1,12 +1,13 @@
-/* The frame of a kernel whose threads wait for each other in any but the simplest way. It has three
- * forms, and the kernel picks one by defining CS_ROUTE.
+/* The frame of a kernel whose threads wait for each other in any but the simplest way. The kernel
+ * picks one of its forms by defining CS_ROUTE. turns.cl, waves.cl and subgroup.cl have more.
  *
  * _direct:  no frame. Each wait is a native or plain operation from sync.cl.
  * _meeting: the resumable route. The body sits in a loop. A thread that has to wait posts what it
  *           waits for, notes its site and jumps to the loop's end. There the whole block meets at
  *           the same two OpenCL barriers, and between them warp.cl decides which threads go on.
  * _serial:  the same, but one work-item runs every thread in turn and there is no OpenCL barrier.
- *           What a thread keeps across a wait, and its arrays, lie in a row of structs. */
+ *           What a thread keeps across a wait, and its arrays, lie in a row of structs.
+ * _folded:  between those two. Each of CS_ITEMS work-items runs several threads. */
 #ifndef CUDASHIM_RESUME_CL
 #define CUDASHIM_RESUME_CL
 #include <cudashim/warp.cl>
@@ -22,6 +23,9 @@
 #elif CS_SERIAL_BLOCKS
 #define CS_ROUTE_TOGETHER _serial
 #define CS_ROUTE_APART _serial
+#elif defined(CS_FOLDED)
+#define CS_ROUTE_TOGETHER _folded
+#define CS_ROUTE_APART _folded
 #else
 #define CS_ROUTE_TOGETHER _direct
 #define CS_ROUTE_APART _meeting
@@ -29,7 +33,7 @@
 
 /* The kernel declares what each thread keeps between these, and names it after CS_OWN or CS_ARRAY.
  */
-#if CS_SERIAL_BLOCKS
+#if CS_SERIAL_BLOCKS || defined(CS_FOLDED)
 #define CS_OWN_BEGIN                                                                               \
   struct cs_own_t {                                                                                \
     uint cs_index[3];
@@ -59,7 +63,9 @@
 /* `search` jumps to the thread's site by halving. A switch would be an indirect jump, which takes a
  * CPU several times as long. Site 0 is the start. */
 #define CS_RESUME(search) CS_ROUTED(CS_RESUME)(search)
-#define CS_BEFORE(site) (cs_lane->post < site << 10)
+#define CS_BEFORE(site) (CS_ROUTED(CS_POST)() < site << 10)
+#define CS_POST_AT(site, kind, b, c)                                                               \
+  (site << 10 | kind | (kind >= CS_SHUFFLE_IDX ? cs_sync_source(kind, cs_rank & 31, b, c) << 5 : 0))
 #define CS_WAIT(site, kind, mask, value, b, c) CS_ROUTED(CS_WAIT)(site, kind, mask, value, b, c)
 /* A wait that covers up the program's data race, which a checker should see. */
 #ifdef CS_CHECKING
@@ -76,7 +82,7 @@
 #define CS_EXIT CS_ROUTED(CS_EXIT)()
 #define CS_END CS_ROUTED(CS_END)()
 
-#define CS_BEGIN_direct() uint cs_result;
+#define CS_BEGIN_direct() uint cs_result, cs_turn = 0;
 #define CS_RESUME_direct(search)
 #define CS_WAIT_direct(site, kind, mask, value, b, c)                                              \
   cs_result = CS_TOGETHER(kind, mask, value, b, c);
@@ -90,7 +96,6 @@
 #define CS_EXIT_direct() return;
 #define CS_END_direct()
 
-/* Two tallies alternate, so that one can be cleared while the other is read. */
 #define CS_BEGIN_meeting()                                                                         \
   uint cs_rank = cs_index_rank();                                                                  \
   local cs_lane_t *cs_lane = CS_LANES(cs_scratch) + cs_rank;                                       \
@@ -98,10 +103,10 @@
   for (uint cs_round = 0;; cs_round ^= 1) {                                                        \
     if (!(cs_lane->post & CS_GO))                                                                  \
       goto cs_meet;
+#define CS_POST_meeting() cs_lane->post
 #define CS_RESUME_meeting(search) search cs_site0 :;
 #define CS_WAIT_meeting(site, kind, lanes, operand, b, c)                                          \
-  cs_lane->post = site << 10 | kind |                                                              \
-                  (kind >= CS_SHUFFLE_IDX ? cs_sync_source(kind, cs_rank & 31, b, c) << 5 : 0);    \
+  cs_lane->post = CS_POST_AT(site, kind, b, c);                                                    \
   cs_lane->mask = lanes;                                                                           \
   cs_lane->value = operand;                                                                        \
   goto cs_meet;                                                                                    \
@@ -114,20 +119,65 @@
   goto cs_meet;
 #define CS_END_meeting()                                                                           \
   cs_meet:;                                                                                        \
-  volatile local uint *cs_tally = (volatile local uint *)cs_scratch + cs_round;                    \
-  if (cs_rank == 0)                                                                                \
-    *cs_tally = 0;                                                                                 \
-  cs_sync_block();                                                                                 \
-  if (cs_rank % 32 == 0)                                                                           \
-    atomic_add(cs_tally, cs_warp_decide(cs_lane, min(cs_index_threads() - cs_rank, 32U)));         \
-  cs_sync_block();                                                                                 \
-  if (!*cs_tally)                                                                                  \
+  uint cs_tally =                                                                                  \
+      cs_resume_meet(cs_scratch, cs_round, cs_rank, cs_index_threads(), cs_index_threads());       \
+  if (!cs_tally)                                                                                   \
     break;                                                                                         \
-  cs_warp_open_barrier(cs_lane, *cs_tally);                                                        \
+  cs_warp_open_barrier(cs_lane, cs_tally);                                                         \
   }
 #define cs_index_thread_meeting cs_index_thread_direct
 #define cs_index_block_size_meeting cs_index_block_size_direct
 #define cs_index_in_grid_meeting cs_index_in_grid_direct
+
+#define CS_EACH_OWN_THREAD                                                                         \
+  for (uint cs_rank = get_local_id(0); cs_rank < cs_index_threads(); cs_rank += CS_ITEMS)
+#define CS_FOLDS ((CS_BLOCK_X * CS_BLOCK_Y * CS_BLOCK_Z - 1) / CS_ITEMS + 1)
+#define CS_BEGIN_folded()                                                                          \
+  struct cs_own_t cs_all_own[CS_FOLDS];                                                            \
+  struct cs_arrays_t cs_all_arrays[CS_FOLDS];                                                      \
+  CS_EACH_OWN_THREAD CS_LANES(cs_scratch)[cs_rank].post = CS_GO;                                   \
+  for (uint cs_round = 0;; cs_round ^= 1) {                                                        \
+    CS_EACH_OWN_THREAD {                                                                           \
+      local cs_lane_t *cs_lane = CS_LANES(cs_scratch) + cs_rank;                                   \
+      if (!(cs_lane->post & CS_GO))                                                                \
+        continue;                                                                                  \
+      cs_own = cs_all_own + cs_rank / CS_ITEMS;                                                    \
+      cs_arrays = cs_all_arrays + cs_rank / CS_ITEMS;
+#define CS_POST_folded CS_POST_meeting
+#define CS_RESUME_folded CS_RESUME_meeting
+#define CS_WAIT_folded CS_WAIT_meeting
+#define CS_REGROUP_folded()
+#define CS_AGREED_folded(vote) vote
+#define CS_RESULT_folded CS_RESULT_meeting
+#define CS_EXIT_folded CS_EXIT_meeting
+#define CS_END_folded()                                                                            \
+  cs_meet:;                                                                                        \
+  }                                                                                                \
+  uint cs_tally =                                                                                  \
+      cs_resume_meet(cs_scratch, cs_round, get_local_id(0), CS_ITEMS, cs_index_threads());         \
+  if (!cs_tally)                                                                                   \
+    break;                                                                                         \
+  CS_EACH_OWN_THREAD cs_warp_open_barrier(CS_LANES(cs_scratch) + cs_rank, cs_tally);               \
+  }
+#define cs_index_thread_folded(axis) cs_index_of_rank(axis, cs_rank)
+#define cs_index_block_size_folded cs_index_block_size_direct
+#define cs_index_in_grid_folded cs_index_in_grid_serial
+
+#if !CS_NATIVE_WARPS
+/* Returns the block's tally. Two alternate, so that one can be cleared while the other is read. */
+CS_SYNC_FUNCTION uint cs_resume_meet(local uint4 *scratch, uint round, uint item, uint items,
+                                     uint threads) {
+  volatile local uint *tally = (volatile local uint *)scratch + round;
+  if (item == 0)
+    *tally = 0;
+  cs_sync_block();
+  for (uint rank = item; rank < threads; rank += items)
+    if (rank % 32 == 0)
+      atomic_add(tally, cs_warp_decide(CS_LANES(scratch) + rank, min(threads - rank, 32U)));
+  cs_sync_block();
+  return *tally;
+}
+#endif
 
 #if CS_SERIAL_BLOCKS
 
@@ -150,6 +200,7 @@
       continue;                                                                                    \
     cs_own = cs_all_own + cs_rank;                                                                 \
     cs_arrays = cs_all_arrays + cs_rank;
+#define CS_POST_serial CS_POST_meeting
 #define CS_RESUME_serial CS_RESUME_meeting
 #define CS_WAIT_serial CS_WAIT_meeting
 #define CS_AGREED_serial(vote) vote

@@ -1,13 +1,14 @@
 /* Arithmetic with a named rounding mode, never fused with its neighbours.
  *
  * OpenCL rounds only to nearest. A directed result is that one or its neighbour, and the sign of
- * the rounding error, which can be found exactly, says which. */
+ * the rounding error, which can be found exactly, says which. That takes a true fma and
+ * subnormals, so a device with CS_ROUGH_FLOATS works floats out in integers. */
 #ifndef CUDASHIM_ROUNDING_CL
 #define CUDASHIM_ROUNDING_CL
 
 #include <cudashim/exact.cl>
 #include <cudashim/float.cl>
-#include <cudashim/nudge.cl>
+#include <cudashim/real.cl>
 
 #if CS_PTX
 #define CS_ROUNDING_MODE(T, f, p, mode, suffix, c)                                                 \
@@ -115,7 +116,28 @@
   CS_ROUNDING_MODE(T, f, p, ru, ".rp" type, constraint)                                            \
   CS_ROUNDING_MODE(T, f, p, rd, ".rm" type, constraint)
 
+#if CS_ROUGH_FLOATS
+CS_REAL_ROUNDED(cs_rounding_exact_, rn, float, cs_real_of_float, cs_real_to_float)
+CS_REAL_ROUNDED(cs_rounding_f, rz, float, cs_real_of_float, cs_real_to_float)
+CS_REAL_ROUNDED(cs_rounding_f, ru, float, cs_real_of_float, cs_real_to_float)
+CS_REAL_ROUNDED(cs_rounding_f, rd, float, cs_real_of_float, cs_real_to_float)
+#define cs_rounding_ffma_rn cs_rounding_exact_fma_rn
+#define cs_rounding_fdiv_rn cs_rounding_exact_div_rn
+#define cs_rounding_frcp_rn cs_rounding_exact_rcp_rn
+#define cs_rounding_fsqrt_rn cs_rounding_exact_sqrt_rn
+
+/* The device's own result is right, unless it is so small that a subnormal may have had a part. */
+CS_MATH float cs_rounding_fadd_rn(float x, float y) {
+  volatile float r = x + y;
+  return fabs(r) >= 0x1p-100f ? r : cs_rounding_exact_add_rn(x, y);
+}
+CS_MATH float cs_rounding_fmul_rn(float x, float y) {
+  float r = cs_float_multiplyf(x, y);
+  return fabs(r) > FLT_MIN ? r : cs_rounding_exact_mul_rn(x, y);
+}
+#else
 CS_ROUNDING_TYPE(float, f, f, 24, ".f32", "f")
+#endif
 #if CS_FP64
 CS_ROUNDING_TYPE(double, , d, 53, ".f64", "d")
 #endif

@@ -1,5 +1,5 @@
 /* Sub-groups of 32 as warps, for a kernel in which each warp reaches every warp operation together.
- * It is a fourth form of the frame in resume.cl. The translator's proof holds only for a block
+ * It is a form of the frame in resume.cl. The translator's proof holds only for a block
  * whose width is a multiple of 32. */
 #ifndef CUDASHIM_SUBGROUP_CL
 #define CUDASHIM_SUBGROUP_CL
@@ -14,7 +14,7 @@
 #define CS_BEGIN_subgroup CS_BEGIN_direct
 #define CS_RESUME_subgroup CS_RESUME_direct
 #define CS_WAIT_subgroup(site, kind, mask, value, b, c)                                            \
-  cs_result = cs_subgroup_##kind(cs_scratch, kind, mask, value, b, c);
+  cs_result = cs_subgroup_##kind(kind, mask, value, b, c);
 #define CS_REGROUP_subgroup() cs_sync_block();
 #define CS_RESULT_subgroup CS_RESULT_direct
 #define CS_EXIT_subgroup CS_EXIT_direct
@@ -31,14 +31,14 @@
 
 #define cs_subgroup_CS_BARRIER cs_plain_CS_BARRIER
 #define cs_subgroup_CS_COUNT cs_plain_CS_COUNT
-#define cs_subgroup_CS_SYNCWARP(scratch, kind, mask, value, b, c)                                  \
+#define cs_subgroup_CS_SYNCWARP(kind, mask, value, b, c)                                           \
   (sub_group_barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE), 0)
 #define cs_subgroup_CS_LOCK_STEP cs_subgroup_CS_SYNCWARP
-#define cs_subgroup_CS_ACTIVE_MASK(scratch, kind, mask, value, b, c) ~0U
-#define cs_subgroup_CS_BALLOT(scratch, kind, mask, value, b, c)                                    \
+#define cs_subgroup_CS_ACTIVE_MASK(kind, mask, value, b, c) ~0U
+#define cs_subgroup_CS_BALLOT(kind, mask, value, b, c)                                             \
   (sub_group_reduce_add((uint)((value) != 0) << get_sub_group_local_id()) & (mask))
-#define cs_subgroup_CS_MATCH(scratch, kind, mask, value, b, c) (cs_subgroup_match(value) & (mask))
-#define cs_subgroup_shuffle(scratch, kind, mask, value, b, c)                                      \
+#define cs_subgroup_CS_MATCH(kind, mask, value, b, c) (cs_subgroup_match(value) & (mask))
+#define cs_subgroup_shuffle(kind, mask, value, b, c)                                               \
   intel_sub_group_shuffle((uint)(value), cs_sync_source(kind, get_sub_group_local_id(), b, c))
 #define cs_subgroup_CS_SHUFFLE_IDX cs_subgroup_shuffle
 #define cs_subgroup_CS_SHUFFLE_UP cs_subgroup_shuffle

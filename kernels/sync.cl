@@ -29,6 +29,10 @@ enum {
 #define CS_SYNC_FUNCTION static inline __attribute__((always_inline))
 #define cs_sync_block() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 
+/* OpenCL does not say which work-items form a sub-group, so a route that uses them numbers its
+ * threads by this. */
+#define CS_WAVE_RANK (get_sub_group_id() * get_max_sub_group_size() + get_sub_group_local_id())
+
 /* The lane that a shuffle reads. */
 CS_SYNC_FUNCTION uint cs_sync_source(uint kind, uint lane, uint b, uint c) {
   uint segment = c >> 8 & 31, first = lane & segment, bound = first | (c & 31 & ~segment);
@@ -96,54 +100,24 @@ CS_SYNC_FUNCTION uint cs_native_syncwarp(uint mask) {
 /* The scratch memory is four words for the block, and then 16 bytes for each lane of each warp. */
 #define CS_SCRATCH_LANES(scratch) ((local uchar *)(scratch) + 16)
 
-CS_SYNC_FUNCTION uint cs_sync_present(uint rank) {
-  return ~0U >> (32 - min(cs_index_threads() - (rank & ~31U), 32U));
+CS_SYNC_FUNCTION uint cs_sync_present(uint rank, uint threads) {
+  return threads % 32 ? ~0U >> (32 - min(threads - (rank & ~31U), 32U)) : ~0U;
 }
 
-/* Each is (scratch, kind, mask, value, b, c). */
-#define CS_TOGETHER(kind, mask, value, b, c) cs_plain_##kind(cs_scratch, kind, mask, value, b, c)
-#define cs_plain_CS_BARRIER(scratch, kind, mask, value, b, c) (cs_sync_block(), 0)
-#define cs_plain_CS_SYNCWARP cs_plain_CS_BARRIER
-#define cs_plain_CS_LOCK_STEP cs_plain_CS_BARRIER
-#define cs_plain_CS_YIELD cs_plain_CS_BARRIER
-#define cs_plain_CS_SHUFFLE_IDX cs_plain_shuffle
-#define cs_plain_CS_SHUFFLE_UP cs_plain_shuffle
-#define cs_plain_CS_SHUFFLE_DOWN cs_plain_shuffle
-#define cs_plain_CS_SHUFFLE_XOR cs_plain_shuffle
-#define cs_plain_CS_BALLOT cs_plain_compare
-#define cs_plain_CS_MATCH cs_plain_compare
-#define cs_plain_CS_ACTIVE_MASK(scratch, kind, mask, value, b, c) cs_sync_present(cs_index_rank())
-
-CS_SYNC_FUNCTION uint cs_plain_shuffle(local uint4 *scratch, uint kind, uint mask, uint value,
-                                       uint b, uint c) {
-  local cs_uint *values = (local cs_uint *)CS_SCRATCH_LANES(scratch);
-  values[cs_index_rank()] = value;
-  cs_sync_block();
-  uint rank = cs_index_rank(), source = (rank & ~31U) | cs_sync_source(kind, rank & 31, b, c);
-  uint result = source < cs_index_threads() ? values[source] : 0;
-  cs_sync_block();
-  return result;
-}
-
-CS_SYNC_FUNCTION uint cs_plain_compare(local uint4 *scratch, uint kind, uint mask, ulong value,
-                                       uint b, uint c) {
-  local cs_ulong *values = (local cs_ulong *)CS_SCRATCH_LANES(scratch);
-  values[cs_index_rank()] = value;
-  cs_sync_block();
-  uint rank = cs_index_rank(), result = 0;
-  for (uint lane = 0; lane < 32; lane++) {
-    ulong other = values[min((rank & ~31U) + lane, cs_index_threads() - 1)];
-    result |= (uint)(kind == CS_BALLOT ? other != 0 : other == value) << lane;
+/* Which of 32 values are not 0. */
+CS_SYNC_FUNCTION uint cs_sync_votes(local cs_uint *values) {
+  uint votes = 0;
+  for (uint lane = 0; lane < 32; lane += 4) {
+    uint4 bits = min(*(local cs_uint4 *)(values + lane), 1U) << (uint4)(0, 1, 2, 3);
+    votes |= (bits.x | bits.y | bits.z | bits.w) << lane;
   }
-  cs_sync_block();
-  return result & mask & cs_sync_present(rank);
+  return votes;
 }
 
-CS_SYNC_FUNCTION uint cs_plain_CS_COUNT(local uint4 *scratch, uint kind, uint mask, uint value,
-                                        uint b, uint c) {
+/* Every thread clears the count, since any may have ended. */
+CS_SYNC_FUNCTION uint cs_sync_count(local uint4 *scratch, uint value) {
   volatile local uint *count = (volatile local uint *)scratch;
-  if (cs_index_rank() == 0)
-    *count = 0;
+  *count = 0;
   cs_sync_block();
   if (value)
     atomic_inc(count);
@@ -151,6 +125,75 @@ CS_SYNC_FUNCTION uint cs_plain_CS_COUNT(local uint4 *scratch, uint kind, uint ma
   uint result = *count;
   cs_sync_block();
   return result;
+}
+
+/* Warp operations use the two halves of a warp's scratch in turn, so each needs one barrier. */
+#define CS_TOGETHER(kind, mask, value, b, c) cs_plain_##kind(kind, mask, value, b, c)
+#define CS_NEXT_ROW (CS_SCRATCH_LANES(cs_scratch) + cs_index_rank() / 32 * 512 + (cs_turn ^= 256))
+#define CS_PLAIN_CALL(function, ...)                                                               \
+  function(CS_NEXT_ROW, cs_index_rank() & 31,                                                      \
+           cs_sync_present(cs_index_rank(), cs_index_threads()), __VA_ARGS__)
+#define cs_plain_CS_BARRIER(kind, mask, value, b, c) (cs_sync_block(), 0)
+#define cs_plain_CS_SYNCWARP cs_plain_CS_BARRIER
+#define cs_plain_CS_LOCK_STEP cs_plain_CS_BARRIER
+#define cs_plain_CS_YIELD cs_plain_CS_BARRIER
+#define cs_plain_CS_COUNT(kind, mask, value, b, c) cs_sync_count(cs_scratch, value)
+#define cs_plain_CS_ACTIVE_MASK(kind, mask, value, b, c)                                           \
+  cs_sync_present(cs_index_rank(), cs_index_threads())
+#define cs_plain_CS_BALLOT(kind, mask, value, b, c) (CS_PLAIN_CALL(cs_plain_ballot, value) & (mask))
+#define cs_plain_CS_MATCH(kind, mask, value, b, c) (CS_PLAIN_CALL(cs_plain_match, value) & (mask))
+#define cs_plain_CS_SHUFFLE_UP cs_plain_CS_SHUFFLE_IDX
+#define cs_plain_CS_SHUFFLE_DOWN cs_plain_CS_SHUFFLE_IDX
+#define cs_plain_CS_SHUFFLE_XOR cs_plain_CS_SHUFFLE_IDX
+
+/* On the part-warps route a warp is made of several sub-groups, of CS_WAVE lanes or more. A shuffle
+ * that cannot leave one needs no memory. A thread's index then comes from its place in its
+ * sub-group. */
+#ifdef CS_PART_WARPS
+#undef cs_index_thread_direct
+#define cs_index_thread_direct(axis) cs_index_of_rank(axis, CS_WAVE_RANK)
+#define CS_STAYS_NEAR(kind, b, c)                                                                  \
+  (__builtin_constant_p(c) &&                                                                      \
+   (((c) >> 8 | (CS_WAVE - 1)) == 31 ||                                                            \
+    (kind == CS_SHUFFLE_XOR && __builtin_constant_p(b) && (b) < CS_WAVE)))
+#define cs_plain_CS_SHUFFLE_IDX(kind, mask, value, b, c)                                           \
+  (CS_STAYS_NEAR(kind, b, c)                                                                       \
+       ? cs_plain_shuffle_near(cs_index_rank(), cs_index_threads(), kind, value, b, c)             \
+       : CS_PLAIN_CALL(cs_plain_shuffle, kind, value, b, c))
+
+CS_SYNC_FUNCTION uint cs_plain_shuffle_near(uint rank, uint threads, uint kind, uint value, uint b,
+                                            uint c) {
+  uint source = (rank & ~31U) | cs_sync_source(kind, rank & 31, b, c);
+  value = sub_group_shuffle(value, get_sub_group_local_id() + source - rank);
+  return source < threads ? value : 0;
+}
+#else
+#define cs_plain_CS_SHUFFLE_IDX(kind, mask, value, b, c)                                           \
+  CS_PLAIN_CALL(cs_plain_shuffle, kind, value, b, c)
+#endif
+
+#define CS_PLAIN_PARAMETERS local uchar *row, uint lane, uint present
+
+CS_SYNC_FUNCTION uint cs_plain_shuffle(CS_PLAIN_PARAMETERS, uint kind, uint value, uint b, uint c) {
+  ((local cs_uint *)row)[lane] = value;
+  cs_sync_block();
+  uint source = cs_sync_source(kind, lane, b, c);
+  return present >> source & 1 ? ((local cs_uint *)row)[source] : 0;
+}
+
+CS_SYNC_FUNCTION uint cs_plain_ballot(CS_PLAIN_PARAMETERS, uint value) {
+  ((local cs_uint *)row)[lane] = value;
+  cs_sync_block();
+  return cs_sync_votes((local cs_uint *)row) & present;
+}
+
+CS_SYNC_FUNCTION uint cs_plain_match(CS_PLAIN_PARAMETERS, ulong value) {
+  ((local cs_ulong *)row)[lane] = value;
+  cs_sync_block();
+  uint result = 0;
+  for (uint other = 0; other < 32; other++)
+    result |= (uint)(((local cs_ulong *)row)[other] == value) << other;
+  return result & present;
 }
 
 #endif

@@ -4,6 +4,42 @@
 
 #include <cudashim/series.cl>
 
+/* The bits of 2/pi, after a word of zeros. */
+__constant ulong cs_trig_two_over_pi[] = {0,
+                                          0xa2f9836e4e441529u,
+                                          0xfc2757d1f534ddc0u,
+                                          0xdb6295993c439041u,
+                                          0xfe5163abdebbc561u,
+                                          0xb7246e3a424dd2e0u,
+                                          0x06492eea09d1921cu,
+                                          0xfe1deb1cb129a73eu,
+                                          0xe88235f52ebb4484u,
+                                          0xe99c7026b45f7e41u,
+                                          0x3991d639835339f4u,
+                                          0x9c845f8bbdf9283bu,
+                                          0x1ff897ffde05980fu,
+                                          0xef2f118b5a0a6d1fu,
+                                          0x6d367ecf27cb09b7u,
+                                          0x4f463f669e5fea2du,
+                                          0x7527bac7ebe5f17bu,
+                                          0x3d0739f78a5292eau,
+                                          0x6bfb5fb11f8d5d08u,
+                                          0x56033046fc7b6babu};
+
+CS_MATH ulong cs_trig_window(uint position) {
+  __constant ulong *word = cs_trig_two_over_pi + position / 64;
+  return word[0] << position % 64 | word[1] >> 1 >> (63 - position % 64);
+}
+
+/* A double of at least 2^-10 in quarter turns, modulo 4, with 126 bits of fraction. */
+CS_FUNCTION ulong2 cs_trig_quarters(ulong mantissa, uint biased_exponent) {
+  uint position = biased_exponent - 1013;
+  ulong middle = cs_trig_window(position + 64);
+  ulong low = mantissa * middle + mul_hi(mantissa, cs_trig_window(position + 128));
+  return (ulong2)(low, mantissa * cs_trig_window(position) + mul_hi(mantissa, middle) +
+                           (low < mantissa * middle));
+}
+
 CS_MATH ulong cs_trig_pair(float sine, float cosine) {
   return upsample(as_uint(cosine), as_uint(sine));
 }
@@ -133,42 +169,11 @@ typedef struct {
   double r, rest; /* the second is what rounding took from the first */
 } cs_trig_angle;
 
-/* The bits of 2/pi, after a word of zeros. */
-__constant ulong cs_trig_two_over_pi[] = {0,
-                                          0xa2f9836e4e441529u,
-                                          0xfc2757d1f534ddc0u,
-                                          0xdb6295993c439041u,
-                                          0xfe5163abdebbc561u,
-                                          0xb7246e3a424dd2e0u,
-                                          0x06492eea09d1921cu,
-                                          0xfe1deb1cb129a73eu,
-                                          0xe88235f52ebb4484u,
-                                          0xe99c7026b45f7e41u,
-                                          0x3991d639835339f4u,
-                                          0x9c845f8bbdf9283bu,
-                                          0x1ff897ffde05980fu,
-                                          0xef2f118b5a0a6d1fu,
-                                          0x6d367ecf27cb09b7u,
-                                          0x4f463f669e5fea2du,
-                                          0x7527bac7ebe5f17bu,
-                                          0x3d0739f78a5292eau,
-                                          0x6bfb5fb11f8d5d08u,
-                                          0x56033046fc7b6babu};
-
-CS_MATH ulong cs_trig_window(uint position) {
-  __constant ulong *word = cs_trig_two_over_pi + position / 64;
-  return word[0] << position % 64 | word[1] >> 1 >> (63 - position % 64);
-}
-
 /* As cs_trig_reduce_largef, with 192 bits. */
 CS_FUNCTION cs_trig_angle cs_trig_reduce_large(double x) {
-  uint position = min((uint)(as_ulong(x) >> 52), 2046u) - 1013;
-  ulong mantissa = (as_ulong(x) & 0xfffffffffffffu) | 0x10000000000000u;
-  ulong middle = cs_trig_window(position + 64);
-  ulong low = mantissa * middle + mul_hi(mantissa, cs_trig_window(position + 128));
-  ulong high =
-      mantissa * cs_trig_window(position) + mul_hi(mantissa, middle) + (low < mantissa * middle);
-
+  ulong2 quarters = cs_trig_quarters((as_ulong(x) & 0xfffffffffffffu) | 0x10000000000000u,
+                                     min((uint)(as_ulong(x) >> 52), 2046u));
+  ulong low = quarters.x, high = quarters.y;
   double coarse = (double)(as_long(high << 2) >> 16) * 0x1p-48;
   double fine = (double)((high & 0x3fff) << 34 | low >> 30) * 0x1p-96, turn = coarse + fine;
   double turn_rest = fine - (turn - coarse) + (double)(low & 0x3fffffff) * 0x1p-126;

@@ -8,22 +8,32 @@
  *
  * src/core/build/format_1.h has what differed in format 1.
  *
- * A kernel is built for one of the routes in routes.def, with -cl-std=CL1.2, that route's macro set
- * to 1, and these, each optional:
+ * A kernel is built for one of the routes in routes.def, as OpenCL C 1.2, with that route's macro
+ * set to 1, and these, each optional:
  *
  *   CS_PTX=1           the driver takes inline PTX
  *   CS_PTX_ARCH=n      with it, ten times the compute capability
+ *   CS_SCOPES=1        it is built as OpenCL C 2.0 or 3.0 instead, for fences of device scope
  *   CS_CPU=1           the device is a CPU
  *   CS_CHECKING=1      the device reports data races
  *   CS_EXACT_DIVIDE=1  the build has -cl-fp32-correctly-rounded-divide-sqrt
+ *   CS_ROUGH_FLOATS=1  the device need not keep subnormal floats
+ *   CS_NO_FP64=1       doubles must not be used
+ *   CS_LOCKS=n         the device has no 64-bit atomics, and CS_ARG_LOCKS has so many words
+ *   CS_DEVICE_MEMORY=1 no atomic reaches host memory
  *   CS_HANDLES=1       device pointers are handles, not addresses
  *   CS_NULL_BUFFERS=1  the buffer of every CS_ARG_POINTER is null, and its offset is the address
  *   CS_BUFFERS=n       how many buffers CS_ARG_BUFFERS binds: 8, 16, 32, 64 or 96
  *   CS_BLOCK_X, _Y, _Z the only block shape that this build will be launched with
- *   CS_FEW_REGISTERS=1 the build limits registers, so that `min_blocks` blocks fit
+ *   CS_UNSTATED_SIZE=1 the kernel must not tell the driver that shape
+ *   CS_ITEMS=n         a work-group is one row of n, on the split and folded routes
+ *   CS_WAVE=n          the size of a wave, or on the part-warps route the least size
+ *   CS_ASK_WAVE=1      the kernel must ask for that size, in Intel's way
+ *   CS_LONE_WARPS=1    a work-group is twice as wide as the block: see CS_KERNEL_WARPS_POLL
+ *   CS_SLOTS=1         all local memory is in global memory: see CS_ARG_SLOTS
  *   CS_STACK_BYTES=n   cudaLimitStackSize, for a kernel with CS_KERNEL_STACK
  *
- * It is launched in three dimensions with no offset, and a block is a work-group. */
+ * It is launched in three dimensions with no offset, and but for those a block is a work-group. */
 #ifndef CUDASHIM_MODULE_FORMAT_H
 #define CUDASHIM_MODULE_FORMAT_H
 
@@ -61,8 +71,8 @@ typedef struct {
 
 /* Bits 3, 6 and 8 are format 1's. */
 enum {
-  CS_KERNEL_FP64 = 1 << 0,      /* needs cl_khr_fp64 */
-  CS_KERNEL_ATOMICS64 = 1 << 1, /* needs cl_khr_int64_base_atomics, or CS_PTX */
+  CS_KERNEL_FP64 = 1 << 0,      /* has doubles, and so a text with CS_TEXT_SOFT_DOUBLES too */
+  CS_KERNEL_ATOMICS64 = 1 << 1, /* has 64-bit atomics, and so CS_ARG_LOCKS */
   /* Follows pointers that are not its own arguments, or looks at a pointer's bits. With
    * CS_HANDLES, it takes the handle itself as the offset of every CS_ARG_POINTER and
    * CS_ARG_VARIABLES, with a null buffer, and finds the memory through CS_ARG_BUFFERS. */
@@ -73,13 +83,21 @@ enum {
   /* Never writes to its CS_ARG_STATUS, unless it is indirect and has CS_HANDLES. Like any kernel
    * that may wait for other threads, it stops waiting once it sees an error there. */
   CS_KERNEL_ONLY_WATCHES = 1 << 9,
-  CS_KERNEL_UNSUPPORTED = 1 << 10, /* must not be launched; its remark says why */
+  CS_KERNEL_UNSUPPORTED = 1 << 10,  /* must not be launched; its remark says why */
+  CS_KERNEL_FENCES = 1 << 11,       /* needs a fence of device scope */
+  CS_KERNEL_REAL_ATOMICS = 1 << 12, /* adds floats or doubles atomically */
+  /* Its terms for the waves route. */
+  CS_KERNEL_WHOLE_WARPS = 1 << 13,  /* the block's width is a multiple of 32 */
+  CS_KERNEL_WARPS_POLL = 1 << 14,   /* no two warps share a wave */
+  CS_KERNEL_LEAVES_EARLY = 1 << 15, /* a barrier does not wait for threads that have ended */
 };
+
+enum { CS_TEXT_SOFT_DOUBLES = 1 << 0 /* is for a device without doubles */ };
 
 /* A whole OpenCL program for a kernel. */
 typedef struct {
   cs_route_set routes; /* that it serves */
-  uint32_t reserved;
+  uint32_t flags;
   cs_span pieces; /* uint32_t: indices of the module's pieces, to be joined */
 } cs_module_text;
 
@@ -106,7 +124,8 @@ typedef struct {
 } cs_module_kernel;
 
 /* A "pair" is two OpenCL arguments: a cl_mem, and a cl_long offset into it that may lie outside
- * it. A null pointer is a null cl_mem and 0. All but CS_ARG_BUFFERS fit in 504 bytes. */
+ * it. A null pointer is a null cl_mem and 0. All but CS_ARG_BUFFERS, CS_ARG_LOCKS and
+ * CS_ARG_SLOTS fit in 504 bytes. */
 typedef enum {
   /* The `size` bytes of the parameter. If `offset` is 8 they are cut into arguments of that many
    * bytes, and the last is padded. */
@@ -124,6 +143,14 @@ typedef enum {
   CS_ARG_BUFFERS,
   CS_ARG_SHARED_SIZE, /* a cl_uint: the launch's shared size */
   CS_ARG_BLOCK_SHAPE, /* a cl_uint4: the block's x, y and z, and 0 */
+  CS_ARG_LOCKS, /* only with CS_LOCKS: a cl_mem of zeros that all the device's kernels share */
+  /* Only with CS_SLOTS: a pair, for one slot for each work-group; a cl_ulong4 with the grid's size
+   * in work-groups and the number of the first; and a cl_uint with a slot's size. The launch is
+   * then one row of work-groups. A slot starts with the static shared memory, and each argument of
+   * local memory is a cl_uint that gives its place there. */
+  CS_ARG_SLOTS,
+  CS_ARG_MEMBER, /* a pair, for the pointer at `offset` in the parameter, which is also passed whole
+                  */
   CS_ARG_KINDS
 } cs_argument_kind;
 

@@ -7,8 +7,10 @@
 enum {
   CS_ONE_ITEM = 1 << 0,      /* one work-item runs a whole block, so work-groups have size 1 */
   CS_ANY_SHAPE = 1 << 1,     /* one build serves every block shape */
-  CS_WHOLE_WARPS = 1 << 2,   /* only for a known block whose width is a multiple of 32 */
+  CS_WHOLE_WARPS = 1 << 2,   /* only for a block whose width is a multiple of 32 */
   CS_MAY_NOT_BUILD = 1 << 3, /* if the driver refuses it, the next route is taken in silence */
+  CS_ONE_SHAPE = 1 << 4,     /* each block shape needs a build of its own */
+  CS_NO_STAND_INS = 1 << 5,  /* it has no software doubles, locks for atomics, or slots */
 };
 
 /* Each is a bit, so that a sum of them is a set. */

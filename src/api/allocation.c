@@ -23,6 +23,11 @@ static cudaError_t allocate(void **pointer, size_t size, cs_memory_kind kind, un
   error = cs_allocate_or_wait_for_frees(device, kind, size, &allocation);
   if (error)
     return error;
+  error = flags & cudaHostAllocMapped ? cs_memory_expose(allocation->buffer) : cudaSuccess;
+  if (error) {
+    cs_memory_release(allocation);
+    return error;
+  }
   allocation->flags = flags | (device->can.maps_host ? cudaHostAllocMapped : 0);
   *pointer = cs_pointer(allocation);
   cs_log(CS_LOG_CALLS, "allocated %zu bytes at %p", size, *pointer);
@@ -165,6 +170,8 @@ cudaError_t cudaHostGetDevicePointer(void **alias, void *pointer, unsigned flags
     error = cs_refuse(cudaErrorNotSupported, "this device cannot map host memory");
   else
     error = cs_mirror_reach(device, &pointer);
+  if (!error)
+    error = cs_memory_expose(cs_memory_find_buffer(pointer));
   if (!error)
     *alias = pointer;
   return CS_RESULT(error);

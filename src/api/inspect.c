@@ -1,6 +1,7 @@
 /* What programs and tools ask about the library itself. */
 #include "api.h"
 #include "src/core/build/cache.h"
+#include "src/core/device/faults.h"
 
 static cudaError_t give_version(int *version, int value) {
   if (!version)
@@ -9,7 +10,9 @@ static cudaError_t give_version(int *version, int value) {
   return cudaSuccess;
 }
 
-cudaError_t cudaDriverGetVersion(int *version) { return CS_RESULT(give_version(version, CS_DRIVER_VERSION)); }
+cudaError_t cudaDriverGetVersion(int *version) {
+  return CS_RESULT(give_version(version, CS_DRIVER_VERSION));
+}
 
 cudaError_t cudaRuntimeGetVersion(int *version) {
   return CS_RESULT(give_version(version, CUDART_VERSION));
@@ -34,16 +37,19 @@ cudaError_t cudashimDeviceDescribe(int device, unsigned index, const char **name
       {"driver", found->driver},
       {"type", found->type},
       {"pointers", can->addresses ? "addresses" : "handles"},
-      {"warps", can->routes & CS_ROUTE_NATIVE       ? "native"
-                : can->routes & CS_ROUTE_SUB_GROUPS ? "sub-groups or portable"
-                                                    : "portable"},
+      {"warps", can->routes & (CS_ROUTE_NATIVE | CS_ROUTE_WAVES) ? "native"
+                : can->routes & (CS_ROUTE_SUB_GROUPS | CS_ROUTE_PART_WARPS)
+                    ? "sub-groups or portable"
+                    : "portable"},
       {"routes, best first", found->route_names},
-      {"double precision", yes_no(can->fp64)},
-      {"64-bit atomics", yes_no(can->atomics64)},
-      {"managed and mapped memory", yes_no(can->maps_host)},
+      {"double precision", can->fp64 ? "yes" : "in software"},
+      {"64-bit atomics", can->atomics64 ? "yes" : "by locks"},
+      {"fences of device scope", yes_no(can->fences)},
+      {"managed and mapped memory", can->mirrors_host ? "by a mirror" : yes_no(can->maps_host)},
   };
-  *name = index < CS_COUNT(facts) ? facts[index][0] : NULL;
-  *value = index < CS_COUNT(facts) ? facts[index][1] : NULL;
+  *value =
+      index < CS_COUNT(facts) ? facts[index][1] : cs_fault_text(found, index - CS_COUNT(facts));
+  *name = index < CS_COUNT(facts) ? facts[index][0] : *value ? "known fault" : NULL;
   return CS_RESULT(cudaSuccess);
 }
 

@@ -29,10 +29,10 @@ START_TEST(limits_size_the_heap_and_the_output) {
 }
 END_TEST
 
-START_TEST(only_kernels_that_need_a_missing_feature_are_refused) {
-  outcome result = act("features", "CUDASHIM_DISABLE=fp64,atomics64");
-  ck_assert_contains(strstr(result.err, "halve"), "needs double precision");
-  ck_assert_contains(strstr(result.err, "widen"), "needs 64-bit atomics");
+START_TEST(a_missing_feature_is_stood_in_for_or_refused_by_name) {
+  outcome result = act("features", "CUDASHIM_DISABLE=fp64,atomics64,fences");
+  ck_assert_contains(strstr(result.err, "halve"), "computed in software");
+  ck_assert_contains(strstr(result.err, "publish"), "needs a memory fence of device scope");
   ck_assert_str_eq(result.out, "device 7\n");
 }
 END_TEST
@@ -63,7 +63,7 @@ void add_tests(TCase *tests) {
   tcase_add_loop_test(tests, output_appears_at_each_wait_and_at_exit, 0, 2);
   tcase_add_test(tests, an_assert_lasts_until_a_reset);
   tcase_add_test(tests, limits_size_the_heap_and_the_output);
-  tcase_add_test(tests, only_kernels_that_need_a_missing_feature_are_refused);
+  tcase_add_test(tests, a_missing_feature_is_stood_in_for_or_refused_by_name);
   tcase_add_test(tests, a_launch_that_waits_gives_up_on_a_kernel_that_waits_for_the_host);
   tcase_add_test(tests, static_constructors_and_destructors_may_launch);
   tcase_add_test(tests, libraries_come_and_go);

@@ -94,8 +94,9 @@ START_TEST(a_misspelt_route_is_refused) {
 }
 END_TEST
 
-START_TEST(a_device_without_mapping_says_so) {
+START_TEST(a_device_with_addresses_and_no_mapping_says_so) {
   setenv("CUDASHIM_DISABLE", "mapping", 1);
+  setenv("CUDASHIM_POINTERS", "addresses", 1);
   cudaDeviceProp properties;
   unsigned *pointer;
   ck_assert_int_eq(cudaGetDeviceProperties(&properties, 0), cudaSuccess);
@@ -266,7 +267,7 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, no_driver);
   tcase_add_loop_test(tests, choosing_devices, 0, sizeof choices / sizeof *choices);
   tcase_add_test(tests, a_misspelt_route_is_refused);
-  tcase_add_test(tests, a_device_without_mapping_says_so);
+  tcase_add_test(tests, a_device_with_addresses_and_no_mapping_says_so);
   tcase_add_loop_test(tests, bad_modules_are_refused_by_name, 0, 6);
   tcase_add_test(tests, a_build_log_names_the_file_and_line);
   tcase_add_test(tests, unsupported_calls_say_so_once);

@@ -27,6 +27,17 @@ static bool is_never_reached(const Block *block) {
   return opcode_of(LLVMGetFirstInstruction(block->ir)) == LLVMUnreachable;
 }
 
+/* A loop keeps its ways out, or it would have no post-dominator. */
+static bool leaves_early(const Divergence *a, const Block *from, const Block *to) {
+  const List *loops = &function_in(a->kernel, a->kernel->ir)->loops;
+  if (!(a->among & AMONG_STAYERS) || opcode_of(LLVMGetFirstInstruction(to->ir)) != LLVMRet)
+    return false;
+  for (size_t i = 0; i < loops->count; i++)
+    if (loop_contains(a->kernel, loops->items[i], LLVMGetFirstInstruction(from->ir)))
+      return false;
+  return true;
+}
+
 static Vertex *common_post_dominator(Vertex *a, Vertex *b) {
   while (a != b)
     if (a->rank < b->rank)
@@ -48,7 +59,7 @@ static void find_post_dominators(Divergence *a, const List *blocks) {
     list_add(&all, vertex);
     const List *next = &vertex->block->node.next;
     for (size_t n = 0; n < next->count; n++)
-      if (!is_never_reached(next->items[n]))
+      if (!is_never_reached(next->items[n]) && !leaves_early(a, vertex->block, next->items[n]))
         connect_nodes(&vertex->node, &a->vertices[((Block *)next->items[n])->position].node);
     if (!vertex->node.next.count)
       connect_nodes(&vertex->node, &exit->node);
@@ -143,7 +154,7 @@ static bool varies_by_itself(Kernel *kernel, LLVMValueRef instruction) {
 
 static bool is_spared(const Divergence *a, LLVMValueRef value) {
   return sync_kind(value) == SYNC_BLOCK ||
-         (a->among == AMONG_WARP && hides_lane(&a->is_varying, value));
+         (a->among & AMONG_WARP && hides_lane(&a->is_varying, value));
 }
 
 static void suspect(Divergence *a, LLVMValueRef value) {
@@ -181,6 +192,15 @@ Divergence *find_divergence(Kernel *kernel, Among among) {
 
 bool is_divergent(const Divergence *divergence, LLVMValueRef instruction) {
   return vertex_of(divergence, LLVMGetInstructionParent(instruction))->divergent;
+}
+
+bool varies(const Divergence *divergence, LLVMValueRef value) {
+  return map_get(&divergence->is_varying, value);
+}
+
+const Block *meeting_point(const Divergence *divergence, const Block *block) {
+  const Vertex *join = divergence->vertices[block->position].post_dominator;
+  return join ? join->block : NULL;
 }
 
 bool always_follows(const Divergence *divergence, LLVMValueRef instruction, size_t position) {

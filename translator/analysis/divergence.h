@@ -4,19 +4,29 @@
 
 #include "kernel.h"
 
-/* AMONG_WARP takes blockDim.x to be a multiple of 32. */
-typedef enum { AMONG_BLOCK, AMONG_WARP } Among;
+/* AMONG_WARP takes blockDim.x to be a multiple of 32. AMONG_STAYERS may be added to either, to
+ * leave out the threads that branch straight to the kernel's end. */
+typedef enum { AMONG_BLOCK, AMONG_WARP, AMONG_STAYERS } Among;
 
 typedef struct Divergence Divergence;
 
 Divergence *find_divergence(Kernel *kernel, Among among);
 /* May some of the threads reach it without the others? */
 bool is_divergent(const Divergence *divergence, LLVMValueRef instruction);
+/* May threads have different values of it, or take a branch differently? */
+bool varies(const Divergence *divergence, LLVMValueRef value);
+/* Where the threads that part at a block's end are together again. NULL is the kernel's end. */
+const Block *meeting_point(const Divergence *divergence, const Block *block);
 /* Does every path from the block at that position pass it? */
 bool always_follows(const Divergence *divergence, LLVMValueRef instruction, size_t position);
 
 /* lanes.c: is a value the same in all lanes of a warp, although an operand of it is not? `varying`
  * holds the values that are known to differ. */
 bool hides_lane(const Map *varying, LLVMValueRef value);
+/* Does it differ in every lane of a warp? */
+bool tells_lane(LLVMValueRef value);
+
+/* lockstep.c */
+void find_lock_step_routes(Kernel *kernel, const Divergence *in_block, const List *waits);
 
 #endif

@@ -60,10 +60,11 @@ typedef struct {
   bool subroutines_observe; /* one of them can see another thread's progress */
   bool yields;              /* and so takes a status block, which tells it when to stop waiting */
   cs_route_set routes;      /* that it may take */
+  uint32_t route_flags;     /* the CS_KERNEL_ flags that say on what terms */
 } Kernel;
 
 /* Is it written inside the frame of resume.cl? */
-static inline bool is_framed(const Kernel *kernel) { return kernel->routes & CS_ROUTE_SERIAL; }
+static inline bool is_framed(const Kernel *kernel) { return kernel->routes & CS_ROUTE_FOLDED; }
 
 /* The steps, in order. */
 Kernel *collect_kernel(LLVMValueRef ir, const CallGraph *calls, const Variables *variables);

@@ -92,6 +92,12 @@ static bool broadcasts(const Map *varying, LLVMValueRef call) {
   return is_call_of(call, SPECIAL_REGISTER "tid.y") || is_call_of(call, SPECIAL_REGISTER "tid.z");
 }
 
+bool tells_lane(LLVMValueRef value) {
+  if (opcode_of(value) == LLVMAnd && ends_in(right(value), WARP - 1))
+    value = left(value);
+  return is_call_of(value, SPECIAL_REGISTER "tid.x") || is_call_of(value, "__cs_lane");
+}
+
 bool hides_lane(const Map *varying, LLVMValueRef value) {
   switch (opcode_of(value)) {
   case LLVMLShr:

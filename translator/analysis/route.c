@@ -108,18 +108,20 @@ static void mark_regrouping(Kernel *kernel, const Divergence *in_block, const Li
 }
 
 void find_routes(Kernel *kernel) {
-  kernel->routes = CS_ROUTE_PLAIN;
+  kernel->routes = CS_ROUTE_PLAIN | CS_ROUTE_SPLIT;
   List waits = {0};
   for (size_t i = 0; i < kernel->instructions.count; i++)
     if (sync_kind(kernel->instructions.items[i]) != SYNC_NONE)
       list_add(&waits, kernel->instructions.items[i]);
   if (!waits.count)
     return;
-  kernel->routes = CS_ROUTE_NATIVE | CS_ROUTE_SERIAL | CS_ROUTE_RESUMABLE;
+  kernel->routes = CS_ROUTE_NATIVE | CS_ROUTE_SERIAL | CS_ROUTE_RESUMABLE | CS_ROUTE_FOLDED;
   if (kernel->functions.count > 1)
     return;
   const Divergence *in_block = find_divergence(kernel, AMONG_BLOCK);
   bool simple = !has_side_entry(function_in(kernel, kernel->ir));
+  if (simple)
+    find_lock_step_routes(kernel, in_block, &waits);
   if (simple && suits_sub_groups(kernel, in_block, &waits)) {
     kernel->routes |= CS_ROUTE_SUB_GROUPS;
     mark_regrouping(kernel, in_block, &waits);
@@ -132,5 +134,6 @@ void find_routes(Kernel *kernel) {
     simple = simple && sync_kind(wait) == SYNC_BLOCK && !LLVMGetNumArgOperands(wait) &&
              is_simple_place(kernel, in_block, wait);
   }
-  kernel->routes = CS_ROUTE_PLAIN | (simple ? 0 : kernel->routes & ~CS_ROUTE_RESUMABLE);
+  kernel->routes = CS_ROUTE_PLAIN | CS_ROUTE_FOLDED |
+                   (simple ? 0 : kernel->routes & ~(CS_ROUTE_TURNS | CS_ROUTE_RESUMABLE));
 }

@@ -59,11 +59,15 @@ static bool may_fuse(const Emitter *e, LLVMValueRef value) {
   return !e->options->no_fusing && LLVMGetFastMathFlags(value) & LLVMFastMathAllowContract;
 }
 
-/* A product that the sum `user` can take in. Across a recursive call its factors are not kept. */
+/* Across a recursive call a product's factors are not kept. */
+bool takes_in_product(const Emitter *e, LLVMValueRef sum, LLVMValueRef term) {
+  return opcode_of(term) == LLVMFMul && may_fuse(e, term) && may_fuse(e, sum) &&
+         LLVMGetInstructionParent(term) == LLVMGetInstructionParent(sum) && !e->function->cycle;
+}
+
 static const char *product(Emitter *e, LLVMValueRef user, unsigned index, unsigned part) {
   LLVMValueRef value = LLVMGetOperand(user, index);
-  if (opcode_of(value) != LLVMFMul || !may_fuse(e, value) || !may_fuse(e, user) ||
-      LLVMGetInstructionParent(value) != LLVMGetInstructionParent(user) || e->function->cycle)
+  if (!takes_in_product(e, user, value))
     return NULL;
   return format("%s * %s", operand(e, LLVMGetOperand(value, 0), part),
                 operand(e, LLVMGetOperand(value, 1), part));

@@ -13,7 +13,13 @@ static const char *const operations[] = {
     [LLVMAtomicRMWBinOpUDecWrap] = "dec",
 };
 
+void note_fence(Emitter *e, const char *scope) {
+  if (equal(scope, "device") || equal(scope, "system"))
+    e->out->record.flags |= CS_KERNEL_FENCES;
+}
+
 static void fence(Emitter *e, const char *scope) {
+  note_fence(e, scope);
   need(e, "fence");
   statement(e, "cs_fence_%s();", scope);
 }
@@ -55,11 +61,14 @@ void emit_atomic(Emitter *e) {
   need(e, "atomic");
   if (part.bits == 64)
     e->out->record.flags |= CS_KERNEL_ATOMICS64;
-  const char *type = part.kind == PART_FLOAT ? c_type(part, 0)
-                     : part.bits == 8        ? "uchar"
-                     : part.bits == 16       ? "ushort"
-                     : part.bits == 32       ? "uint"
-                                             : "ulong";
+  if (part.kind == PART_FLOAT)
+    e->out->record.flags |= CS_KERNEL_REAL_ATOMICS;
+  const char *type = is_soft_double(e, first)  ? "cs_soft"
+                     : part.kind == PART_FLOAT ? c_type(part, 0)
+                     : part.bits == 8          ? "uchar"
+                     : part.bits == 16         ? "ushort"
+                     : part.bits == 32         ? "uint"
+                                               : "ulong";
   const char *values = operand_in(e, first, 0, SPACE_ANY);
   if (swaps)
     values = format("%s, %s", values, operand_in(e, LLVMGetOperand(atomic, 2), 0, SPACE_ANY));
@@ -70,8 +79,9 @@ void emit_atomic(Emitter *e) {
   emit_ordering(e, ordering, false);
   for (Access a = access_through(e, LLVMGetOperand(atomic, 0), format("%u", part.bits / 8));
        next_case(e, &a);) {
-    const char *old = format("cs_atomic_%s_%s_%s((%s %s *)%s, %s)", operation, type, a.space,
-                             a.space, type, a.address, values);
+    const char *old =
+        format("cs_atomic_%s_%s_%s((%s %s *)%s, %s%s)", operation, type, a.space, a.space, type,
+               a.address, values, part.bits == 64 ? " CS_AND_LOCKS" : "");
     assign(e, 0, part.kind == PART_POINTER ? from_bits(e, old, part, spaces) : old);
   }
   if (swaps)

@@ -39,16 +39,13 @@ static void finish_call(Emitter *e, const char *expression) {
 }
 
 static void emit_wait(Emitter *e, const Builtin *builtin) {
-  if (!is_framed(e->kernel)) {
-    statement(e, "cs_sync_block();");
-    return;
-  }
   if (value_of(e->kernel, e->instruction)->regroups)
     statement(e, "CS_REGROUP");
   statement(e, "CS_WAIT%s(%u, %s)", builtin->flags & BUILTIN_HIDES_RACE ? "_UNLESS_CHECKING" : "",
             ++e->waits, fill_pattern(e, builtin->pattern));
   if (shape_of_value(e, e->instruction).count) {
     e->uses_scratch = true;
+    e->counts |= builtin->sync == SYNC_BLOCK;
     assign(e, 0, "CS_RESULT");
   } else if (builtin->sync == SYNC_YIELD) {
     e->uses_scratch = true;
@@ -71,6 +68,8 @@ static void emit_builtin(Emitter *e, const Builtin *builtin) {
 
 static void emit_helper(Emitter *e, const char *name, const char *topic) {
   need(e, topic);
+  if (is_fence(e->instruction))
+    note_fence(e, name + strlen("__cs_fence_"));
   Text arguments = {0};
   for (unsigned i = 0; i < LLVMGetNumArgOperands(e->instruction); i++)
     text_print(&arguments, "%s$%u", i ? ", " : "", i);

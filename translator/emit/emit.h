@@ -14,6 +14,7 @@ typedef struct {
 
 typedef struct {
   cs_route_set routes; /* that it serves */
+  uint32_t flags;      /* CS_TEXT_ */
   Text text;
   List topics; /* of the helper files that it calls */
 } KernelText;
@@ -57,6 +58,7 @@ typedef struct {
   const Function *function; /* being written */
   LLVMValueRef instruction; /* likewise */
   Map shapes, saved;
+  List numbered; /* the Values that have a C variable in this text */
   const char *file;
   unsigned line;
   unsigned variables, waits;
@@ -64,7 +66,7 @@ typedef struct {
   const char *any_shared_array;
   unsigned dynamic_alignment; /* of its dynamic shared memory, or 0 if it has none */
   unsigned posted_words;      /* that a lane may post for the others of its warp */
-  bool uses_variables, uses_constants, uses_scratch, has_windows, tags_private;
+  bool uses_variables, uses_constants, uses_scratch, counts, has_windows, tags_private;
 } Emitter;
 
 /* That of OpenCL's largest type. Drivers align local memory no further, whatever they are told. */
@@ -118,6 +120,12 @@ const char *binary_expression(Emitter *e, LLVMValueRef value, unsigned part);
 const char *compare_expression(Emitter *e, LLVMValueRef value, unsigned part);
 const char *cast_expression(Emitter *e, LLVMValueRef value, unsigned part);
 const char *address_expression(Emitter *e, LLVMValueRef gep);
+/* Whether a sum is fused with that term. */
+bool takes_in_product(const Emitter *e, LLVMValueRef sum, LLVMValueRef term);
+
+/* soft.c. The second writes the current instruction, and says so, if it computes with one. */
+bool is_soft_double(const Emitter *e, LLVMValueRef value);
+bool emit_soft_double(Emitter *e);
 
 /* memory.c. An access through a tagged pointer has a case for each space:
  *   for (Access a = access_through(e, pointer, bytes); next_case(e, &a);) ... */
@@ -138,6 +146,7 @@ void load_through(Emitter *e, Access access, LLVMTypeRef type, unsigned alignmen
 /* atomics.c */
 void emit_atomic(Emitter *e);
 void emit_fence(Emitter *e);
+void note_fence(Emitter *e, const char *scope);
 /* The fence that an atomic access needs before or after it, if any. */
 void emit_ordering(Emitter *e, LLVMAtomicOrdering ordering, bool after);
 

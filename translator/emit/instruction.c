@@ -120,6 +120,8 @@ void emit_instruction(Emitter *e, LLVMValueRef instruction) {
   unsigned count = shape_of_value(e, instruction).count;
   if (LLVMIsATerminatorInst(instruction)) {
     emit_terminator(e);
+  } else if (emit_soft_double(e)) {
+    return;
   } else if (opcode < COUNT_OF(whole) && whole[opcode]) {
     whole[opcode](e);
   } else if (opcode == LLVMBitCast &&

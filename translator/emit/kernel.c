@@ -13,6 +13,7 @@ enum { LONGEST_ENTRY = 48 };
 typedef struct {
   Emitter *e;
   Text signature, setup;
+  bool has_local;
   bool has_restrict;
 } Frame;
 
@@ -107,7 +108,7 @@ static void add_words(Frame *f, cs_module_argument argument, const char *name) {
   text_print(&f->setup, "  ulong %s[] __attribute__((aligned(%zu))) = {%s};\n", name,
              align_up(f->e->kernel->layouts[argument.parameter].alignment, argument.offset),
              join(words, ", "));
-  receive_bytes(f->e, argument.parameter, format("((uchar *)%s)", name), SPACE_PRIVATE);
+  receive_bytes(f->e, argument.parameter, format("((private uchar *)%s)", name), SPACE_PRIVATE);
 }
 
 static void add_parameters(Frame *f) {
@@ -138,20 +139,38 @@ static void add_spill_block(Frame *f) {
              kernel->indirect ? format("CS_SPILL(%s)", pointer) : pointer);
 }
 
+static void add_local(Frame *f, cs_module_argument argument, const char *type, const char *name) {
+  f->has_local = true;
+  add_argument(f, argument, format("CS_LOCAL(%s, %s)", type, name));
+  if (argument.absent)
+    text_print(&f->setup, "#if %s\n  CS_BIND_LOCAL(%s, %s)\n#endif\n", presence(argument.absent),
+               type, name);
+  else
+    text_print(&f->setup, "  CS_BIND_LOCAL(%s, %s)\n", type, name);
+}
+
+/* A macro for arguments that few builds have. It brings its own comma. */
+static void add_rare(Frame *f, cs_argument_kind kind, const char *macro) {
+  add_argument(f, (cs_module_argument){.kind = kind}, NULL);
+  text_print(&f->signature, "  %s\n", macro);
+}
+
 static void add_frame_arguments(Frame *f) {
   const uint16_t all_but_serial = CS_ALL_ROUTES & ~CS_ROUTE_SERIAL;
-  bool always = f->e->uses_scratch || f->e->kernel->routes & CS_ROUTE_RESUMABLE;
-  add_argument(f,
-               (cs_module_argument){CS_ARG_SCRATCH, always ? CS_ROUTE_NATIVE : all_but_serial, 0,
-                                    SCRATCH_WARP_BYTES, SCRATCH_FIXED_BYTES},
-               "local uint4 *cs_scratch");
+  uint16_t without_scratch = CS_ROUTE_NATIVE |
+                             (f->e->counts ? 0 : CS_ROUTE_WAVES | CS_ROUTE_SUB_GROUPS) |
+                             (f->e->uses_scratch ? 0 : CS_ROUTE_PLAIN | CS_ROUTE_PART_WARPS);
+  add_local(f,
+            (cs_module_argument){CS_ARG_SCRATCH, without_scratch, 0, SCRATCH_WARP_BYTES,
+                                 SCRATCH_FIXED_BYTES},
+            "uint4", "cs_scratch");
   add_argument(f, (cs_module_argument){.kind = CS_ARG_BLOCK_SHAPE, .absent = all_but_serial},
                "uint4 cs_shape");
   if (!f->e->posted_words)
     return;
-  add_argument(
+  add_local(
       f, (cs_module_argument){CS_ARG_SCRATCH, CS_ROUTE_NATIVE, 0, 32 * 4 * f->e->posted_words, 0},
-      "local uint4 *cs_posts");
+      "uint4", "cs_posts");
   text_print(&f->setup, "  enum { cs_posted_words = %u };\n", f->e->posted_words);
 }
 
@@ -163,13 +182,14 @@ static void add_dynamic_shared(Frame *f) {
     argument.offset = alignment - LARGEST_LOCAL_ALIGNMENT;
     start = format("CS_ALIGN_UP(%s, %u)", start, alignment);
   }
-  add_argument(f, argument, format("local %s *cs_shared", alignment > 16 ? "ulong16" : "uint4"));
+  add_local(f, argument, alignment > 16 ? "ulong16" : "uint4", "cs_shared");
   text_print(&f->setup, "  local uchar *cs_dynamic = %s;\n", start);
 }
 
 static void add_hidden_arguments(Frame *f) {
   Emitter *e = f->e;
   const Kernel *kernel = e->kernel;
+  const cs_module_kernel *record = &e->out->record;
   unsigned flags = kernel->builtin_flags;
   bool reports = flags & BUILTIN_STATUS || e->out->record.flags & CS_KERNEL_STACK;
   if (kernel->yields && !reports)
@@ -189,12 +209,18 @@ static void add_hidden_arguments(Frame *f) {
     text_print(&f->setup, "  CS_WINDOWS(%s)\n", e->any_shared_array ? e->any_shared_array : "0");
   /* An argument that a macro can leave out cannot come first, for want of a place for its comma. */
   if (flags & BUILTIN_SHARED_SIZE ||
-      (!f->signature.size && !kernel->spilled_bytes && (is_framed(kernel) || kernel->indirect)))
+      (!f->signature.size && !kernel->spilled_bytes &&
+       (is_framed(kernel) || kernel->indirect || record->shared_bytes ||
+        record->flags & CS_KERNEL_ATOMICS64)))
     add_argument(f, (cs_module_argument){.kind = CS_ARG_SHARED_SIZE}, "uint cs_dynamic_bytes");
   if (kernel->spilled_bytes)
     add_spill_block(f);
   if (is_framed(kernel))
     add_frame_arguments(f);
+  if (f->has_local || record->shared_bytes)
+    add_rare(f, CS_ARG_SLOTS, "CS_SLOT_PARAMETERS");
+  if (record->flags & CS_KERNEL_ATOMICS64)
+    add_rare(f, CS_ARG_LOCKS, "CS_LOCK_PARAMETER");
   if (kernel->indirect && !reports)
     add_hidden_pair(f,
                     (cs_module_argument){.kind = CS_ARG_STATUS, .absent = CS_ABSENT_WITH_ADDRESSES},
@@ -231,7 +257,7 @@ static uint32_t attribute_number(LLVMValueRef kernel, const char *name) {
 static void describe(Emitter *e) {
   const Kernel *kernel = e->kernel;
   cs_module_kernel *record = &e->out->record;
-  record->flags |= (kernel->indirect ? CS_KERNEL_INDIRECT : 0) |
+  record->flags |= kernel->route_flags | (kernel->indirect ? CS_KERNEL_INDIRECT : 0) |
                    (kernel->builtin_flags & BUILTIN_SYSTEM_ATOMIC ? CS_KERNEL_SYSTEM_ATOMICS : 0) |
                    (e->options->flush_denormals ? CS_KERNEL_FLUSH_DENORMALS : 0);
   record->routes = kernel->routes;
@@ -283,17 +309,20 @@ static void write_text(const Frame *f, const Text *start) {
     text_print(text, "%s _direct\n", set_route);
 }
 
-EmittedKernel *emit_kernel(Kernel *kernel, const EmitOptions *options) {
+static EmittedKernel *emit_text(Kernel *kernel, const EmitOptions *options, uint32_t flags) {
   EmittedKernel *out = NEW(EmittedKernel, 1);
   out->ir = kernel->ir;
   out->entry = entry_name(kernel->ir);
   Emitter e = {.kernel = kernel, .options = options, .out = out, .text = NEW(KernelText, 1)};
+  e.text->flags = flags;
   list_add(&out->texts, e.text);
   Frame frame = {.e = &e};
   need(&e, "index");
   need(&e, kernel->indirect ? "handle" : "pointer");
   if (is_framed(kernel))
     need(&e, "resume");
+  if (flags & CS_TEXT_SOFT_DOUBLES)
+    need(&e, "soft");
 
   add_parameters(&frame);
   Text start = e.body;
@@ -310,10 +339,23 @@ EmittedKernel *emit_kernel(Kernel *kernel, const EmitOptions *options) {
     kernel->routes &= ~CS_ROUTE_SUB_GROUPS;
   if (kernel->routes & CS_ROUTE_SUB_GROUPS)
     need(&e, "subgroup");
+  if (kernel->routes & CS_ROUTE_WAVES)
+    need(&e, "waves");
+  if (kernel->routes & CS_ROUTE_TURNS)
+    need(&e, "turns");
   add_hidden_arguments(&frame);
   add_thread_state(&e, &start);
   describe(&e);
   e.text->routes = kernel->routes;
   write_text(&frame, &start);
+  for (size_t i = 0; i < e.numbered.count; i++)
+    ((Value *)e.numbered.items[i])->number = 0;
+  return out;
+}
+
+EmittedKernel *emit_kernel(Kernel *kernel, const EmitOptions *options) {
+  EmittedKernel *out = emit_text(kernel, options, 0);
+  if (out->record.flags & CS_KERNEL_FP64 && !errors_reported())
+    list_extend(&out->texts, emit_text(kernel, options, CS_TEXT_SOFT_DOUBLES)->texts);
   return out;
 }

@@ -58,7 +58,7 @@ static void flatten(Emitter *e, Text *parts, LLVMTypeRef type, uint64_t position
     part.kind = PART_FLOAT;
     break;
   case LLVMDoubleTypeKind:
-    part = (Part){PART_FLOAT, 64, position};
+    part = (Part){e->text->flags & CS_TEXT_SOFT_DOUBLES ? PART_INTEGER : PART_FLOAT, 64, position};
     e->out->record.flags |= CS_KERNEL_FP64;
     break;
   default:
@@ -114,11 +114,16 @@ void declare_own(Emitter *e, const char *type, const char *name) {
   text_print(&e->own, "  %s %s %s;\n", type, name, is_framed(e->kernel) ? "CS_UNSET" : "= 0");
 }
 
+static void give_number(Emitter *e, Value *info) {
+  info->number = ++e->variables;
+  list_add(&e->numbered, info);
+}
+
 const char *variable(Emitter *e, LLVMValueRef value, unsigned part) {
   Value *info = value_of(e->kernel, value);
   Shape shape = shape_of_value(e, value);
   if (!info->number) {
-    info->number = ++e->variables;
+    give_number(e, info);
     /* All the values on an edge or in a call move at once, so each goes through a second variable.
      */
     bool has_twin = LLVMIsAPHINode(value) ||
@@ -176,15 +181,16 @@ static const char *shared_array(Emitter *e, LLVMValueRef global) {
   unsigned padding = alignment > LARGEST_LOCAL_ALIGNMENT ? alignment - LARGEST_LOCAL_ALIGNMENT : 0;
   Value *info = value_of(e->kernel, global);
   if (!info->number) {
-    info->number = ++e->variables;
+    give_number(e, info);
     uint64_t size = LLVMABISizeOfType(e->kernel->layout, LLVMGlobalGetValueType(global));
     size = (size ? size : 1) + padding;
     uint32_t *total = &e->out->record.shared_bytes;
     if (size > UINT32_MAX / 2 - *total)
       refuse(e, "this much shared memory");
-    *total = (uint32_t)(align_up(*total, alignment - padding) + size);
-    text_print(&e->declarations, "  local uchar s%u[%" PRIu64 "] __attribute__((aligned(%u)));\n",
-               info->number, size, alignment - padding);
+    size_t start = align_up(*total, alignment - padding);
+    *total = (uint32_t)(start + size);
+    text_print(&e->declarations, "  CS_SHARED_ARRAY(s%u, %" PRIu64 ", %u, %zu);\n", info->number,
+               size, alignment - padding, start);
   }
   const char *name = e->any_shared_array = format("s%u", info->number);
   return padding ? format("CS_ALIGN_UP(%s, %u)", name, alignment) : name;

@@ -105,7 +105,8 @@ static cs_module_text pack_text(Packer *p, const KernelText *text) {
         i < helpers.count ? pack_helper(p, helpers.items[i]) : pack_piece(p, text->text.data);
     text_append(&numbers, &number, sizeof number);
   }
-  return (cs_module_text){.routes = text->routes, .pieces = pack(p, &numbers, sizeof(uint32_t))};
+  return (cs_module_text){
+      .routes = text->routes, .flags = text->flags, .pieces = pack(p, &numbers, sizeof(uint32_t))};
 }
 
 static cs_module_kernel pack_kernel(Packer *p, const EmittedKernel *kernel) {

@@ -12,7 +12,8 @@ int cs_device_options(const cs_device *device, bool ptx, char options[CS_OPTIONS
   const cs_capabilities *can = &device->can;
   /* Some drivers print warnings on the program's stderr. */
   int length = snprintf(
-      options, CS_OPTIONS_SIZE, "-w%s%s%s", can->cpu ? " -DCS_CPU=1" : "",
+      options, CS_OPTIONS_SIZE, "-w%s%s%s%s%s", can->bounds_arguments ? CS_UNBOUNDED : "",
+      can->subnormals ? "" : " -DCS_ROUGH_FLOATS=1", can->cpu ? " -DCS_CPU=1" : "",
       can->addresses ? "" : " -DCS_HANDLES=1",
       can->exact_divide ? " -DCS_EXACT_DIVIDE=1 -cl-fp32-correctly-rounded-divide-sqrt" : "");
   /* Oclgrind's optimiser makes integers of odd widths that it cannot then run. */

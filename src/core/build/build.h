@@ -14,7 +14,10 @@ cudaError_t cs_build_tentatively(cs_device *device, const char *title, const cha
 cudaError_t cs_build_from_source(cs_device *device, const char *title, const char *source,
                                  const char *options, cl_program *program);
 
-enum { CS_OPTIONS_SIZE = 512 };
+enum { CS_OPTIONS_SIZE = 768 };
+
+/* For a device with bounds_arguments. */
+#define CS_UNBOUNDED " -cl-intel-greater-than-4GB-buffer-required"
 
 /* The options that describe the device: see module_format.h. Returns their length. */
 int cs_device_options(const cs_device *device, bool ptx, char options[CS_OPTIONS_SIZE]);

@@ -73,6 +73,14 @@ static bool good_parameter(const cs_image *image, const cs_module_kernel *kernel
           parameter.offset <= MAX_PARAMETER_BYTES);
 }
 
+static bool good_member(const cs_image *image, const cs_module_kernel *kernel,
+                        const cs_module_argument *argument) {
+  cs_module_parameter parameter;
+  return argument->parameter < kernel->parameters.count &&
+         cs_image_parameter(image, kernel, argument->parameter, &parameter) &&
+         argument->offset + sizeof(uint64_t) <= parameter.size;
+}
+
 static bool good_arguments(const cs_image *image, const cs_module_kernel *kernel) {
   if (!fits(image, kernel->arguments, sizeof(cs_module_argument)) ||
       kernel->parameters.count > MAX_PARAMETERS ||
@@ -93,6 +101,8 @@ static bool good_arguments(const cs_image *image, const cs_module_kernel *kernel
         return false;
       named_count++;
     }
+    if (argument.kind == CS_ARG_MEMBER && !good_member(image, kernel, &argument))
+      return false;
     if (argument.kind == CS_ARG_SPILLED && (uint64_t)argument.offset + argument.size > spill_needed)
       spill_needed = (uint64_t)argument.offset + argument.size;
     if (argument.kind == CS_ARG_SPILL_BLOCK) {
@@ -249,11 +259,14 @@ static size_t join_pieces(const cs_image *image, cs_span pieces, char *source) {
   return length;
 }
 
-char *cs_image_source(const cs_image *image, const cs_module_kernel *kernel, cs_route_bit route) {
-  uint32_t index = 0;
-  while (!(text_of(image, kernel, index).routes & route))
-    index++;
-  cs_span pieces = text_of(image, kernel, index).pieces;
+char *cs_image_source(const cs_image *image, const cs_module_kernel *kernel, cs_route_bit route,
+                      uint32_t flags) {
+  cs_span pieces = {0};
+  for (uint32_t i = 0; i < count_texts(image, kernel); i++) {
+    cs_module_text text = text_of(image, kernel, i);
+    if (text.routes & route && (!pieces.count || text.flags == flags))
+      pieces = text.pieces;
+  }
   char *source = malloc(join_pieces(image, pieces, NULL) + 1);
   if (source)
     source[join_pieces(image, pieces, source)] = 0;

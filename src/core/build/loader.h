@@ -38,9 +38,10 @@ static inline void cs_image_item(const cs_image *image, cs_span table, size_t in
   memcpy(item, image->bytes + table.offset + index * size, size);
 }
 
-/* The kernel's whole program for one of its routes, for the caller to free. Null when memory runs
- * out. */
-char *cs_image_source(const cs_image *image, const cs_module_kernel *kernel, cs_route_bit route);
+/* The kernel's whole program for one of its routes, for the caller to free. It has these CS_TEXT_
+ * flags if any has. Null when memory runs out. */
+char *cs_image_source(const cs_image *image, const cs_module_kernel *kernel, cs_route_bit route,
+                      uint32_t flags);
 /* Adds the variables' device pointer to each word that holds an address. */
 void cs_image_relocate(const cs_image *image, unsigned char *variables, uint64_t pointer);
 /* How many bytes at the variables' start the image and its relocations set. */

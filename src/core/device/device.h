@@ -7,10 +7,13 @@
 
 #include <pthread.h>
 
-enum { CS_MAX_DEVICES = 32, CS_LIMITS = cudaLimitPersistingL2CacheSize + 1 };
+enum { CS_MAX_DEVICES = 32, CS_LOCKS = 1024, CS_LIMITS = cudaLimitPersistingL2CacheSize + 1 };
 
 /* What a multiprocessor holds at once, as of compute capability 8.0. */
 enum { CS_PROCESSOR_THREADS = 2048, CS_PROCESSOR_BLOCKS = 32 };
+
+/* What a block may have on every device, as in CUDA. */
+enum { CS_BLOCK_THREADS = 1024, CS_BLOCK_DEPTH = 64, CS_BLOCK_SHARED = 48 << 10 };
 
 typedef struct CUstream_st cs_stream;
 
@@ -18,13 +21,20 @@ typedef struct CUstream_st cs_stream;
 typedef struct {
   cs_route_set routes;
   bool cpu, unified;
-  bool fp64, atomics64, exact_divide;
-  bool nvidia;             /* only capabilities.c asks this, to decide the rest */
-  bool ptx;                /* the driver takes inline PTX */
-  bool svm, fine_svm;      /* device memory is shared virtual memory; the host can touch it */
+  bool fp64, atomics64, exact_divide, subnormals;
+  bool fences; /* of device scope */
+  bool scopes; /* those come from OpenCL C 2.0 or later */
+  bool opencl_c_3;
+  bool nvidia, amd;   /* only capabilities.c asks these, to decide the rest */
+  bool ptx;           /* the driver takes inline PTX */
+  bool svm, fine_svm; /* device memory is shared virtual memory; the host can touch it */
+  bool svm_atomics;
+  bool usm;                /* host memory is Intel's unified shared memory */
   bool addresses;          /* device pointers are addresses, not handles */
   bool raw_arguments;      /* a kernel needs no buffer to reach an address */
   bool maps_host;          /* kernels can reach pinned memory, so managed memory works too */
+  bool mirrors_host;       /* they do that through a copy: see carry.c */
+  bool names_all_buffers;  /* a launch may name buffers that it does not use */
   bool any_host_address;   /* kernels can reach all of the process's memory */
   bool host_atomics;       /* a kernel's atomics on mapped memory exclude the host's */
   bool kernel_copies;      /* a kernel does a small copy sooner than the copy engine starts */
@@ -35,6 +45,10 @@ typedef struct {
   bool outlives_exit;      /* the driver still works after its exit handlers have run */
   bool needs_flush;        /* the driver holds commands back until clFlush */
   bool compiler_uses_rand; /* building a kernel disturbs the program's rand() */
+  bool asks_wave, fixed_wave; /* a kernel can ask for `wave`; it has that size without asking */
+  bool barriers_skip_ended;   /* a barrier does not wait for threads that have ended */
+  /* See faults.def. */
+  bool refused, hides_features, understates_limits, misplaces_local_arguments, bounds_arguments;
   /* A simulator that checks accesses. It gets a buffer of the exact size for each allocation,
    * builds from source, and is never called from a thread of ours. */
   bool checker;
@@ -44,10 +58,11 @@ typedef struct {
   size_t shared_processor;
   size_t stack_bytes; /* of the threads that run blocks, or 0 if that is for the driver to check */
   size_t local_overhead; /* what the driver adds to a kernel that has dynamic local memory */
-  unsigned max_threads, max_block[3];
-  unsigned architecture; /* the compute capability that programs see, as __CUDA_ARCH__ */
-  unsigned ptx_arch;     /* ten times the real compute capability */
-  unsigned max_buffers;  /* that a kernel can bind when pointers are handles */
+  size_t max_group, max_items[16];
+  unsigned wave, least_wave; /* the size of its waves or sub-groups, and the least that they have */
+  unsigned architecture;     /* the compute capability that programs see, as __CUDA_ARCH__ */
+  unsigned ptx_arch;         /* ten times the real compute capability */
+  unsigned max_buffers;      /* that a kernel can bind when pointers are handles */
 } cs_capabilities;
 
 typedef struct cs_device {
@@ -65,6 +80,7 @@ typedef struct cs_device {
   cl_command_queue service_queue; /* for the runtime's own short commands, in no stream's order */
   struct cs_service *service;
   struct cs_buffer *anchor; /* see cs_pair_of */
+  cl_mem locks;             /* CS_ARG_LOCKS */
   struct cs_store *store;
   struct cs_lane *lanes;
 
@@ -74,6 +90,8 @@ typedef struct cs_device {
   atomic_int non_blocking_streams, exported_streams;
   _Atomic uint64_t blocking_work, blocking_work_seen; /* the second, by the legacy stream */
   atomic_int unread_reports;
+  atomic_int launching; /* with names_all_buffers, the launches that have no ticket yet */
+  atomic_bool told_of_soft_doubles;
 
   _Atomic cudaError_t sticky_error;
   atomic_uint resets;
@@ -104,8 +122,9 @@ cudaError_t cs_device_waited(cs_device *device, cl_int code, const char *call);
 /* The only calls that go up through the layers. lifecycle/open.c sets them as the library loads. */
 typedef struct {
   cudaError_t (*open_device)(cs_device *device); /* at its first use */
-  void (*finish_work)(void);                     /* before exit destroys a driver's compiler */
-  void (*abandon_capture)(cs_stream *stream);    /* as it is destroyed */
+  bool (*is_idle)(const cs_device *device);
+  void (*finish_work)(void);                  /* before exit destroys a driver's compiler */
+  void (*abandon_capture)(cs_stream *stream); /* as it is destroyed */
   cudaError_t (*forbid_wait)(const cs_device *device); /* fails while it is being captured */
 } cs_hooks;
 extern cs_hooks cs_above;
@@ -114,6 +133,8 @@ extern _Thread_local bool cs_in_host_function;
 extern _Thread_local int cs_current_device;
 extern atomic_int cs_open_devices;
 
+/* Whether CUDASHIM_DISABLE names it. */
+bool cs_disabled(const char *feature);
 cudaError_t cs_capabilities_read(cs_device *device);
 void cs_capabilities_use_handles(cs_capabilities *can);
 void cs_device_properties(const cs_device *device, cudaDeviceProp *properties);

@@ -2,7 +2,7 @@
  * CUDASHIM_DEVICE picks from that list, and CUDA_VISIBLE_DEVICES picks from the result. By default
  * a program sees the best device and its like on the same platform: one that spreads work over
  * every device would otherwise wait for a CPU beside its GPUs. */
-#include "device.h"
+#include "faults.h"
 #include "pocl.h"
 #include "src/core/base/random.h"
 
@@ -18,10 +18,8 @@ enum { DISCRETE_GPU, INTEGRATED_GPU, ACCELERATOR, CPU, RANKS };
 static const char *const types[RANKS] = {"gpu", "gpu", "accelerator", "cpu"};
 
 typedef struct {
-  cl_platform_id platform;
-  cl_device_id id;
   int rank;
-  char name[256], platform_name[128];
+  cs_device described; /* its ids, names, versions and known faults */
 } candidate;
 
 typedef struct {
@@ -35,7 +33,8 @@ static cs_device devices[CS_MAX_DEVICES];
 static int device_count;
 
 /* Kernels share pointers and structs with the host, so the device must lay them out alike. */
-static cl_int examine(candidate *found, bool *usable) {
+static cl_int examine(candidate *item, bool *usable) {
+  cs_device *found = &item->described;
   cl_device_type type = 0;
   cl_bool available = 0, compiler = 0, little = 0, unified = 0;
   cl_uint bits = 0;
@@ -49,22 +48,32 @@ static cl_int examine(candidate *found, bool *usable) {
                  {CL_DEVICE_ENDIAN_LITTLE, sizeof little, &little},
                  {CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof unified, &unified},
                  {CL_DEVICE_ADDRESS_BITS, sizeof bits, &bits},
-                 {CL_DEVICE_NAME, sizeof found->name, found->name}};
+                 {CL_DEVICE_NAME, sizeof found->name, found->name},
+                 {CL_DRIVER_VERSION, sizeof found->driver, found->driver},
+                 {CL_DEVICE_VERSION, sizeof found->version, found->version}};
   cl_int code = clGetPlatformInfo(found->platform, CL_PLATFORM_NAME, sizeof found->platform_name,
                                   found->platform_name, NULL);
   for (size_t i = 0; i < CS_COUNT(queries) && code == CL_SUCCESS; i++)
     code = clGetDeviceInfo(found->id, queries[i].what, queries[i].size, queries[i].value, NULL);
-  *usable = code == CL_SUCCESS && available && compiler && little && bits == 64;
+  *usable = code == CL_SUCCESS && available && compiler && little && bits == 64 &&
+            strverscmp(found->version, "OpenCL 1.2") >= 0;
   if (type & CL_DEVICE_TYPE_CPU)
-    found->rank = CPU;
+    item->rank = CPU;
   else if (type & CL_DEVICE_TYPE_GPU)
-    found->rank = unified ? INTEGRATED_GPU : DISCRETE_GPU;
+    item->rank = unified ? INTEGRATED_GPU : DISCRETE_GPU;
   else
-    found->rank = ACCELERATOR;
+    item->rank = ACCELERATOR;
   if (code == CL_SUCCESS && !*usable)
     cs_log(CS_LOG_ERRORS,
-           "skipping %s: it must be available, 64-bit, little-endian and have a compiler",
+           "skipping %s: it must be available, 64-bit, little-endian and have a compiler for "
+           "OpenCL 1.2",
            found->name);
+  cs_faults_apply(found);
+  if (*usable && found->can.refused && !cs_disabled("refusals")) {
+    cs_say("%s, with the driver %s %s: %s", found->name, found->platform_name, found->driver,
+           cs_fault_text(found, 0));
+    *usable = false;
+  }
   return code;
 }
 
@@ -86,7 +95,7 @@ static cudaError_t list_candidates(candidate *all, int *count) {
                         code != CL_OUT_OF_HOST_MEMORY;
          d++) {
       bool usable;
-      all[*count] = (candidate){.platform = platforms[p], .id = ids[d]};
+      all[*count] = (candidate){.described = {.platform = platforms[p], .id = ids[d]}};
       code = examine(&all[*count], &usable);
       *count += usable;
     }
@@ -111,15 +120,15 @@ static bool matches(const candidate *item, int index, const char *word) {
   for (int rank = 0; rank < RANKS; rank++)
     if (strcasecmp(word, types[rank]) == 0)
       return strcmp(types[rank], types[item->rank]) == 0;
-  return strcasecmp(word, "all") == 0 || strcasestr(item->name, word) ||
-         strcasestr(item->platform_name, word);
+  return strcasecmp(word, "all") == 0 || strcasestr(item->described.name, word) ||
+         strcasestr(item->described.platform_name, word);
 }
 
 static selection choose(const selection *ranked, const char *wish) {
   selection chosen = {0};
   if (!wish || !*wish) {
     for (int i = 0; i < ranked->count; i++)
-      if (ranked->items[i]->platform == ranked->items[0]->platform &&
+      if (ranked->items[i]->described.platform == ranked->items[0]->described.platform &&
           ranked->items[i]->rank == ranked->items[0]->rank)
         add(&chosen, ranked->items[i]);
     return chosen;
@@ -141,7 +150,8 @@ static selection choose(const selection *ranked, const char *wish) {
 static int find_by_uuid(const selection *chosen, const char *text, size_t length) {
   for (int i = 0; i < chosen->count; i++) {
     unsigned char uuid[CL_UUID_SIZE_KHR];
-    if (clGetDeviceInfo(chosen->items[i]->id, CL_DEVICE_UUID_KHR, sizeof uuid, uuid, NULL))
+    if (clGetDeviceInfo(chosen->items[i]->described.id, CL_DEVICE_UUID_KHR, sizeof uuid, uuid,
+                        NULL))
       continue;
     size_t at = 0;
     for (size_t digit = 0; at < length && digit < 2 * sizeof uuid; at++) {
@@ -201,13 +211,10 @@ static cudaError_t discover(void) {
   device_count = chosen.count < CS_MAX_DEVICES ? chosen.count : CS_MAX_DEVICES;
   for (int i = 0; i < device_count && !error; i++) {
     const candidate *item = chosen.items[i];
-    devices[i] = (cs_device){.index = i,
-                             .platform = item->platform,
-                             .id = item->id,
-                             .type = types[item->rank],
-                             .lock = PTHREAD_MUTEX_INITIALIZER};
-    memcpy(devices[i].name, item->name, sizeof item->name);
-    memcpy(devices[i].platform_name, item->platform_name, sizeof item->platform_name);
+    devices[i] = item->described;
+    devices[i].index = i;
+    devices[i].type = types[item->rank];
+    pthread_mutex_init(&devices[i].lock, NULL);
     error = cs_capabilities_read(&devices[i]);
   }
   return error;

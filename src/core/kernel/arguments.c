@@ -42,7 +42,7 @@ static void bind_words(binder *to, size_t size, const char *bytes) {
 }
 
 size_t cs_arguments_most(const cs_kernel *kernel, unsigned buffers) {
-  size_t count = buffers;
+  size_t count = buffers + 2; /* CS_ARG_SLOTS is four */
   for (uint32_t i = 0; i < kernel->record.arguments.count; i++) {
     const cs_module_argument *argument = &kernel->arguments[i];
     count +=
@@ -63,7 +63,7 @@ static void bind_pointer(binder *to, const void *pointer, bool as_handle) {
 }
 
 static bool reachable(const cs_buffer *buffer) {
-  return buffer->bindable && (!buffer->for_host || buffer->device->can.maps_host);
+  return cs_buffer_mem(buffer) && (!buffer->for_host || buffer->device->can.maps_host);
 }
 
 unsigned cs_count_reachable(const cs_buffer *buffers) {
@@ -80,7 +80,7 @@ static void bind_buffers(binder *to, const cs_buffer *buffers) {
   for (unsigned count = 0; buffers && count < variant->key.buffers; buffers = buffers->next)
     if (reachable(buffers)) {
       ranges[count] = (cs_handle_range){buffers->base, buffers->size};
-      mems[count++] = buffers->mem;
+      mems[count++] = cs_buffer_mem(buffers);
     }
   if (!variant->handle_table && !to->error) {
     cl_int code;
@@ -99,9 +99,10 @@ cudaError_t cs_arguments_set(cs_device *device, cs_variant *variant, const cs_la
   const cs_kernel *kernel = launch->kernel;
   bool handles = !device->can.addresses && (kernel->record.flags & CS_KERNEL_INDIRECT);
   binder to = {.device = device, .variant = variant};
+  size_t slot_used = cs_round_up(kernel->record.shared_bytes, CS_SLOT_ALIGNMENT);
   for (uint32_t i = 0; i < kernel->record.arguments.count; i++) {
     const cs_module_argument *argument = &kernel->arguments[i];
-    if (!cs_argument_present(argument, &device->can, variant->route))
+    if (!cs_argument_present(argument, &device->can, variant->key.route))
       continue;
     void *pointer;
     switch (argument->kind) {
@@ -112,7 +113,8 @@ cudaError_t cs_arguments_set(cs_device *device, cs_variant *variant, const cs_la
         bind(&to, argument->size, launch->arguments[argument->parameter]);
       break;
     case CS_ARG_POINTER:
-      memcpy(&pointer, launch->arguments[argument->parameter], sizeof pointer);
+    case CS_ARG_MEMBER:
+      pointer = cs_launch_pointer(launch, argument);
       if (cs_adopted_ranges)
         pointer = cs_mirror_existing(device, pointer);
       bind_pointer(&to, pointer, handles);
@@ -131,7 +133,22 @@ cudaError_t cs_arguments_set(cs_device *device, cs_variant *variant, const cs_la
       break;
     case CS_ARG_DYNAMIC_SHARED:
     case CS_ARG_SCRATCH:
-      bind(&to, cs_launch_local_bytes(launch, argument), NULL);
+      if (variant->key.slots)
+        bind(&to, sizeof(cl_uint), &(cl_uint){slot_used});
+      else
+        bind(&to, cs_launch_local_bytes(launch, argument), NULL);
+      slot_used += cs_round_up(cs_launch_local_bytes(launch, argument), CS_SLOT_ALIGNMENT);
+      break;
+    case CS_ARG_SLOTS:
+      if (!variant->key.slots)
+        break;
+      bind_pointer(&to, memory->slots, false);
+      bind(&to, sizeof memory->groups, &memory->groups);
+      bind(&to, sizeof memory->slot_bytes, &memory->slot_bytes);
+      break;
+    case CS_ARG_LOCKS:
+      if (!device->can.atomics64)
+        bind(&to, sizeof(cl_mem), &device->locks);
       break;
     case CS_ARG_SHARED_SIZE:
       bind(&to, sizeof(cl_uint), &(cl_uint){launch->shared_bytes});
@@ -177,7 +194,12 @@ cudaError_t cs_arguments_refresh(const cs_kernel *kernel, const cs_device *devic
   if (variant->handle_table)
     clReleaseMemObject(variant->handle_table);
   variant->handle_table = NULL;
-  cudaError_t error = device->can.svm ? declare_svm(variant, buffers) : cudaSuccess;
+  /* ROCm reads a kernel's list again when a queued launch of it starts. */
+  cudaError_t error = device->can.svm && variant->generation
+                          ? cs_variant_renew(variant, kernel, device)
+                          : cudaSuccess;
+  if (!error && device->can.svm)
+    error = declare_svm(variant, buffers);
   if (!error)
     variant->generation = generation;
   return error;

@@ -6,7 +6,9 @@
 
 /* The hidden arguments' memory. */
 typedef struct {
-  void *variables, *heap, *status, *spill;
+  void *variables, *heap, *status, *spill, *slots;
+  cl_ulong4 groups; /* and the rest of CS_ARG_SLOTS */
+  cl_uint slot_bytes;
 } cs_hidden;
 
 /* How many of a device's buffers a kernel can reach. */

@@ -7,6 +7,8 @@
 #include "route.h"
 #include "src/core/build/build.h"
 
+#include <CL/cl_ext.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <utlist.h>
@@ -34,6 +36,18 @@ cs_kernel *cs_kernel_create(uint32_t argument_count) {
   return kernel;
 }
 
+static void release_variant(cs_variant *variant, const cs_device *device) {
+  if (!cs_device_gone(device)) {
+    if (variant->kernel)
+      clReleaseKernel(variant->kernel);
+    if (variant->program)
+      clReleaseProgram(variant->program);
+    if (variant->handle_table)
+      clReleaseMemObject(variant->handle_table);
+  }
+  free(variant);
+}
+
 void cs_kernel_release(cs_kernel *kernel) {
   if (!kernel || --kernel->holds)
     return;
@@ -41,19 +55,17 @@ void cs_kernel_release(cs_kernel *kernel) {
   for (int i = 0; !cs_device_get(i, &device); i++)
     for (cs_variant *variant = kernel->states[i].variants, *next; variant; variant = next) {
       next = variant->next;
-      if (!cs_device_gone(device))
-        clReleaseKernel(variant->kernel);
-      if (!cs_device_gone(device) && variant->handle_table)
-        clReleaseMemObject(variant->handle_table);
-      free(variant);
+      release_variant(variant, device);
     }
   free(kernel->source);
   free(kernel);
 }
 
 unsigned cs_kernel_max_threads(const cs_kernel *kernel, const cs_device *device) {
-  unsigned bound = kernel->record.max_threads;
-  return bound && bound < device->can.max_threads ? bound : device->can.max_threads;
+  size_t bound = kernel->record.max_threads;
+  if (!(kernel->record.routes & (CS_ROUTE_SPLIT | CS_ROUTE_FOLDED)) && !bound)
+    bound = device->can.max_group;
+  return bound && bound < CS_BLOCK_THREADS ? bound : CS_BLOCK_THREADS;
 }
 
 size_t cs_kernel_max_dynamic_shared(const cs_kernel *kernel, const cs_device *device) {
@@ -74,33 +86,73 @@ static unsigned register_limit(const cs_kernel *kernel) {
   return limit < MOST ? limit : 0;
 }
 
-static void module_options(const cs_kernel *kernel, const cs_device *device, const cs_route *route,
-                           cs_variant_key key, char options[CS_OPTIONS_SIZE]) {
-  bool ptx = cs_module_image(kernel->module)->header.version == 1 ? route->bit == CS_ROUTE_NATIVE
-                                                                  : device->can.ptx;
-  int length = cs_device_options(device, ptx, options);
-  length +=
-      snprintf(options + length, CS_OPTIONS_SIZE - length, " -D%s=1 -cl-std=CL1.2%s", route->macro,
-               kernel->record.flags & CS_KERNEL_FLUSH_DENORMALS ? " -cl-denorms-are-zero" : "");
-  if (key.block[0])
-    length += snprintf(options + length, CS_OPTIONS_SIZE - length,
-                       " -DCS_BLOCK_X=%u -DCS_BLOCK_Y=%u -DCS_BLOCK_Z=%u", key.block[0],
-                       key.block[1], key.block[2]);
-  if (ptx && register_limit(kernel))
-    length += snprintf(options + length, CS_OPTIONS_SIZE - length,
-                       " -DCS_FEW_REGISTERS=1 -cl-nv-maxrregcount=%u", register_limit(kernel));
-  if (key.buffers)
-    length += snprintf(options + length, CS_OPTIONS_SIZE - length, " -DCS_BUFFERS=%u", key.buffers);
-  if (key.stack_bytes)
-    snprintf(options + length, CS_OPTIONS_SIZE - length, " -DCS_STACK_BYTES=%zu", key.stack_bytes);
+CS_PRINTF(2) static void add_option(char options[CS_OPTIONS_SIZE], const char *pattern, ...) {
+  va_list arguments;
+  va_start(arguments, pattern);
+  size_t length = strlen(options);
+  vsnprintf(options + length, CS_OPTIONS_SIZE - length, pattern, arguments);
+  va_end(arguments);
 }
 
-static cudaError_t build_program(const cs_kernel *kernel, cs_device *device, const cs_route *route,
-                                 cs_variant_key key, cl_program *program) {
+static bool has_local_argument(const cs_kernel *kernel, const cs_device *device,
+                               const cs_route *route) {
+  return cs_kernel_passes(kernel, device, route, CS_ARG_SCRATCH) ||
+         cs_kernel_passes(kernel, device, route, CS_ARG_DYNAMIC_SHARED);
+}
+
+static void module_options(const cs_kernel *kernel, const cs_device *device, cs_variant_key key,
+                           char options[CS_OPTIONS_SIZE]) {
+  const cs_capabilities *can = &device->can;
+  bool old = cs_module_image(kernel->module)->header.version == 1;
+  bool ptx = old ? key.route->bit == CS_ROUTE_NATIVE : can->ptx, scopes = can->scopes && !old;
+  bool waves = key.route->bit == CS_ROUTE_WAVES;
+  unsigned registers = ptx ? register_limit(kernel) : 0;
+  /* NVIDIA's assembler ignores a limit on registers once it is told the block's size. */
+  bool unstated = registers ||
+                  (can->misplaces_local_arguments && has_local_argument(kernel, device, key.route));
+  const struct {
+    const char *option;
+    size_t value; /* 0 leaves it out */
+  } numbers[] = {{"CS_BLOCK_X", key.block[0]},
+                 {"CS_BLOCK_Y", key.block[1]},
+                 {"CS_BLOCK_Z", key.block[2]},
+                 {old ? "CS_FEW_REGISTERS" : "CS_UNSTATED_SIZE", unstated},
+                 {"CS_ITEMS", key.items},
+                 {"CS_WAVE", waves                                   ? can->wave
+                             : key.route->bit == CS_ROUTE_PART_WARPS ? can->least_wave
+                                                                     : 0},
+                 {"CS_ASK_WAVE", waves && can->asks_wave},
+                 {"CS_LONE_WARPS", key.lone_warps},
+                 {"CS_SLOTS", key.slots},
+                 {"CS_SCOPES", scopes},
+                 {"CS_NO_FP64", !can->fp64},
+                 {"CS_LOCKS", can->atomics64 ? 0 : CS_LOCKS},
+                 {"CS_DEVICE_MEMORY", key.device_memory},
+                 {"CS_BUFFERS", key.buffers},
+                 {"CS_STACK_BYTES", key.stack_bytes}};
+  cs_device_options(device, ptx, options);
+  add_option(options, " -D%s=1 -cl-std=CL%s%s", key.route->macro,
+             !scopes           ? "1.2"
+             : can->opencl_c_3 ? "3.0"
+                               : "2.0",
+             scopes ? " -cl-uniform-work-group-size" : "");
+  if (kernel->record.flags & CS_KERNEL_FLUSH_DENORMALS)
+    add_option(options, " -cl-denorms-are-zero");
+  if (registers)
+    add_option(options, " -cl-nv-maxrregcount=%u", registers);
+  for (size_t i = 0; i < CS_COUNT(numbers); i++)
+    if (numbers[i].value)
+      add_option(options, " -D%s=%zu", numbers[i].option, numbers[i].value);
+}
+
+static cudaError_t build_program(const cs_kernel *kernel, cs_device *device, cs_variant_key key,
+                                 cl_program *program) {
+  const cs_route *route = key.route;
   char options[CS_OPTIONS_SIZE], *text;
   if (kernel->module) {
-    module_options(kernel, device, route, key, options);
-    text = cs_image_source(cs_module_image(kernel->module), &kernel->record, route->bit);
+    module_options(kernel, device, key, options);
+    text = cs_image_source(cs_module_image(kernel->module), &kernel->record, route->bit,
+                           device->can.fp64 ? 0 : CS_TEXT_SOFT_DOUBLES);
   } else {
     cs_program_options(device, options);
     if (asprintf(&text, "%s%s %s", options,
@@ -122,24 +174,54 @@ static cudaError_t build_program(const cs_kernel *kernel, cs_device *device, con
   return error;
 }
 
-static cudaError_t build_variant(const cs_kernel *kernel, cs_device *device, const cs_route *route,
-                                 cs_variant_key key, cs_variant **result) {
+cudaError_t cs_variant_renew(cs_variant *variant, const cs_kernel *kernel,
+                             const cs_device *device) {
+  cl_int code;
+  cl_kernel fresh = clCreateKernel(variant->program, kernel->entry, &code);
+  if (!fresh)
+    return cs_cl(code, "clCreateKernel");
+  if (variant->kernel)
+    clReleaseKernel(variant->kernel);
+  variant->kernel = fresh;
+  if (device->can.usm)
+    code = clSetKernelExecInfo(fresh, CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL,
+                               sizeof(cl_bool), &(cl_bool){CL_TRUE});
+  return cs_cl(code, "clSetKernelExecInfo");
+}
+
+/* Some drivers choose a size for each kernel. */
+static bool has_right_waves(const cs_variant *variant, const cs_kernel *kernel,
+                            const cs_device *device, dim3 group) {
+  cs_route_bit route = variant->key.route->bit;
+  const size_t local[3] = {group.x, group.y, group.z};
+  size_t size = 0;
+  if (device->can.fixed_wave || !(route & (CS_ROUTE_WAVES | CS_ROUTE_PART_WARPS)))
+    return true;
+  clGetKernelSubGroupInfo(variant->kernel, device->id, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE,
+                          sizeof local, local, sizeof size, &size, NULL);
+  if (route == CS_ROUTE_PART_WARPS)
+    return size && size % device->can.least_wave == 0;
+  return kernel->record.flags & CS_KERNEL_WARPS_POLL ? size == device->can.wave
+                                                     : size == 32 || size == 64;
+}
+
+static cudaError_t build_variant(const cs_kernel *kernel, cs_device *device, cs_variant_key key,
+                                 dim3 group, cs_variant **result) {
   size_t memos = cs_arguments_most(kernel, key.buffers);
   cs_variant *variant = calloc(1, sizeof *variant + memos * sizeof *variant->memos);
   if (!variant)
     return cudaErrorMemoryAllocation;
-  cl_program program;
-  cudaError_t error = build_program(kernel, device, route, key, &program);
-  if (!error) {
-    cl_int code;
-    variant->key = key;
-    variant->route = route;
-    variant->kernel = clCreateKernel(program, kernel->entry, &code);
-    error = cs_cl(code, "clCreateKernel");
-    clReleaseProgram(program);
-  }
+  variant->key = key;
+  cudaError_t error = build_program(kernel, device, key, &variant->program);
+  if (!error)
+    error = cs_variant_renew(variant, kernel, device);
+  if (!error && !has_right_waves(variant, kernel, device, group))
+    error = cudaErrorInvalidSource;
+  if (!error && !device->can.understates_limits)
+    clGetKernelWorkGroupInfo(variant->kernel, device->id, CL_KERNEL_WORK_GROUP_SIZE,
+                             sizeof variant->max_group, &variant->max_group, NULL);
   if (error)
-    free(variant);
+    release_variant(variant, device);
   else
     *result = variant;
   return error;
@@ -149,42 +231,58 @@ static cudaError_t build_variant(const cs_kernel *kernel, cs_device *device, con
 static cs_variant *find(const cs_kernel_state *state, const cs_variant_key *key) {
   for (cs_variant *variant = state->variants; variant; variant = variant->next) {
     const cs_variant_key *own = &variant->key;
-    if (own->block[0] == key->block[0] && own->block[1] == key->block[1] &&
-        own->block[2] == key->block[2] && own->buffers >= key->buffers &&
-        own->stack_bytes == key->stack_bytes)
+    if (own->route == key->route && memcmp(own->block, key->block, sizeof key->block) == 0 &&
+        own->items == key->items && own->slots == key->slots && own->buffers >= key->buffers &&
+        own->device_memory == key->device_memory && own->stack_bytes == key->stack_bytes)
       return variant;
   }
   return NULL;
 }
 
-cudaError_t cs_kernel_variant(cs_kernel *kernel, cs_device *device, const cs_variant_key *wanted,
-                              bool exact, cs_variant **variant) {
+static cudaError_t find_or_build(const cs_launch *launch, cs_device *device, cs_variant_key key,
+                                 bool exact, const cs_plan *plan, cs_variant **variant) {
+  cs_kernel *kernel = launch->kernel;
   cs_kernel_state *state = &kernel->states[device->index];
-  *variant = find(state, wanted);
-  if (*variant)
-    return cudaSuccess;
-  cs_variant_key key = *wanted;
-  const cs_route *route = cs_route_choose(kernel, device, key.block);
-  if (!kernel->module || (route && route->traits & CS_ANY_SHAPE) ||
-      (!exact && state->shapes >= MAX_SHAPES)) {
+  const cs_route *route = key.route = plan->route;
+  key.items = plan->items;
+  key.lone_warps = plan->lone_warps;
+  key.slots = plan->slot_bytes;
+  memcpy(key.block, &launch->block, sizeof key.block);
+  *variant = find(state, &key);
+  exact |=
+      route->traits & CS_ONE_SHAPE || (route->bit == CS_ROUTE_WAVES && !device->can.fixed_wave);
+  if (!*variant && (!kernel->module || route->traits & CS_ANY_SHAPE ||
+                    (!exact && state->shapes >= MAX_SHAPES))) {
     memset(key.block, 0, sizeof key.block);
-    route = cs_route_choose(kernel, device, key.block);
     *variant = find(state, &key);
   }
   if (*variant)
     return cudaSuccess;
-  if (!route)
-    return cudaErrorNoKernelImageForDevice;
   if (kernel->module)
-    cs_route_log(route, kernel, device, key.block);
-  cudaError_t error = build_variant(kernel, device, route, key, variant);
-  if (error == cudaErrorInvalidSource) {
+    cs_route_log(launch, device, plan);
+  cudaError_t error = build_variant(kernel, device, key, plan->group, variant);
+  if (error == cudaErrorInvalidSource)
     state->refused_routes |= route->traits & CS_MAY_NOT_BUILD ? route->bit : CS_ALL_ROUTES;
-    return cs_kernel_variant(kernel, device, wanted, exact, variant);
-  }
   if (error)
     return error;
   state->shapes += key.block[0] != 0;
   LL_APPEND(state->variants, *variant);
   return cudaSuccess;
+}
+
+cudaError_t cs_kernel_variant(const cs_launch *launch, cs_device *device, cs_variant_key key,
+                              bool exact, cs_plan *plan, cs_variant **variant) {
+  for (;;) {
+    cudaError_t error = cs_route_choose(launch, device, plan);
+    if (!error)
+      error = find_or_build(launch, device, key, exact, plan, variant);
+    if (error == cudaErrorInvalidSource)
+      continue;
+    if (error || !(*variant)->max_group || cs_threads_in(plan->group) <= (*variant)->max_group)
+      return error;
+    /* A driver that is told the shape may make room for it. */
+    if (exact || (*variant)->key.block[0])
+      launch->kernel->states[device->index].max_group = (*variant)->max_group;
+    exact = true;
+  }
 }

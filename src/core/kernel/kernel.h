@@ -8,9 +8,22 @@
 
 typedef struct cs_module cs_module;
 
+/* How a launch's blocks become work-groups. */
+typedef struct {
+  const cs_route *route;
+  dim3 group;
+  unsigned parts;    /* work-groups for each block */
+  unsigned items;    /* CS_ITEMS, or 0 */
+  bool lone_warps;   /* CS_LONE_WARPS */
+  size_t slot_bytes; /* for CS_ARG_SLOTS, or 0 if its local memory fits */
+} cs_plan;
+enum { CS_SLOT_ALIGNMENT = 256 };
+
 /* What a build is specialised for. Zeros mean that it is not. */
 typedef struct {
-  unsigned block[3], buffers;
+  const cs_route *route;
+  unsigned block[3], items, buffers;
+  bool lone_warps, slots, device_memory;
   size_t stack_bytes;
 } cs_variant_key;
 
@@ -22,8 +35,9 @@ typedef struct {
 
 typedef struct cs_variant {
   cs_variant_key key;
-  const cs_route *route;
+  cl_program program;
   cl_kernel kernel;
+  size_t max_group;    /* that the driver will run it with */
   uint64_t generation; /* of the device's buffers, when the arguments were set */
   cl_mem handle_table;
   struct cs_variant *next;
@@ -35,6 +49,7 @@ typedef struct {
   cs_variant *variants;
   unsigned shapes;                         /* how many variants are for one block shape */
   _Atomic cs_route_set refused_routes;     /* by the driver */
+  atomic_size_t max_group;                 /* if the driver has built it for less than it allows */
   atomic_int max_dynamic_shared, carveout; /* -1 until the program sets them */
 } cs_kernel_state;
 
@@ -67,16 +82,21 @@ static inline bool cs_argument_present(const cs_module_argument *argument,
            ((route ? route->bit : 0) | (can->addresses ? CS_ABSENT_WITH_ADDRESSES : 0)));
 }
 
+/* Whether its builds for the route have such an argument. */
+static inline bool cs_kernel_passes(const cs_kernel *kernel, const cs_device *device,
+                                    const cs_route *route, cs_argument_kind kind) {
+  for (uint32_t i = 0; cs_kernel_takes(kernel, kind) && i < kernel->record.arguments.count; i++)
+    if (kernel->arguments[i].kind == kind &&
+        cs_argument_present(&kernel->arguments[i], &device->can, route))
+      return true;
+  return false;
+}
+
 /* No build of it that binds so many buffers has more OpenCL arguments. */
 size_t cs_arguments_most(const cs_kernel *kernel, unsigned buffers);
 
 unsigned cs_kernel_max_threads(const cs_kernel *kernel, const cs_device *device);
 size_t cs_kernel_max_dynamic_shared(const cs_kernel *kernel, const cs_device *device);
-
-/* With the state's lock held: finds or builds what to run for this key. Its block shape is only
- * honoured for the first few shapes, unless `exact` is set. */
-cudaError_t cs_kernel_variant(cs_kernel *kernel, cs_device *device, const cs_variant_key *wanted,
-                              bool exact, cs_variant **variant);
 
 typedef struct {
   cs_kernel *kernel;
@@ -84,6 +104,26 @@ typedef struct {
   size_t shared_bytes;
   void **arguments;
 } cs_launch;
+
+static inline size_t cs_threads_in(dim3 block) { return (size_t)block.x * block.y * block.z; }
+
+/* What a CS_ARG_POINTER or CS_ARG_MEMBER holds. Null for any other argument. */
+static inline void *cs_launch_pointer(const cs_launch *launch, const cs_module_argument *argument) {
+  void *pointer = NULL;
+  if (argument->kind == CS_ARG_POINTER || argument->kind == CS_ARG_MEMBER)
+    memcpy(&pointer,
+           (char *)launch->arguments[argument->parameter] +
+               (argument->kind == CS_ARG_MEMBER ? argument->offset : 0),
+           sizeof pointer);
+  return pointer;
+}
+
+/* With the state's lock held: plans the launch, and finds or builds what to run. The key has what
+ * no plan decides. Only the first few block shapes get a build each, unless `exact` is set. */
+cudaError_t cs_kernel_variant(const cs_launch *launch, cs_device *device, cs_variant_key key,
+                              bool exact, cs_plan *plan, cs_variant **variant);
+/* Gives it a new cl_kernel, with no argument set. */
+cudaError_t cs_variant_renew(cs_variant *variant, const cs_kernel *kernel, const cs_device *device);
 
 /* The size of a CS_ARG_SCRATCH or CS_ARG_DYNAMIC_SHARED argument. */
 size_t cs_launch_local_bytes(const cs_launch *launch, const cs_module_argument *argument);

@@ -6,8 +6,14 @@
 #include "reach.h"
 #include "src/core/memory/mirror.h"
 #include "src/core/memory/service.h"
+#include "src/core/stream/carry.h"
 #include "src/core/stream/report.h"
 #include "src/core/stream/trace.h"
+
+#include <stdlib.h>
+
+/* The work-groups of one launch that have slots at once. */
+enum { SLOTS = 256 };
 
 static cudaError_t get_heap(cs_device *device, void **heap) {
   cudaError_t error = cudaSuccess;
@@ -32,22 +38,24 @@ static cudaError_t get_heap(cs_device *device, void **heap) {
   return error;
 }
 
-/* Parameters that do not fit among OpenCL's arguments go through the stream's spill block. The
- * queue is in order, so one block serves every launch. */
+/* The queue is in order, so one block of each kind serves all of a stream's launches. */
+static cudaError_t make_room(cs_stream *stream, cs_allocation **block, size_t size) {
+  if (*block && (*block)->size < size) {
+    cs_stream_retire(stream, *block);
+    *block = NULL;
+  }
+  return *block ? cudaSuccess : cs_memory_take(stream->device, CS_MEMORY_DEVICE, size, block);
+}
+
+/* Parameters that do not fit among OpenCL's arguments go through the stream's spill block. */
 static cudaError_t spill(cs_stream *stream, const cs_launch *launch, void **block) {
   const cs_kernel *kernel = launch->kernel;
   size_t size = 1;
   for (uint32_t i = 0; i < kernel->record.arguments.count; i++)
     if (kernel->arguments[i].kind == CS_ARG_SPILL_BLOCK)
       size = kernel->arguments[i].size;
-  if (stream->spill && stream->spill->size < size) {
-    cs_stream_retire(stream, stream->spill);
-    stream->spill = NULL;
-  }
   cs_allocation *aside;
-  cudaError_t error = stream->spill
-                          ? cudaSuccess
-                          : cs_memory_take(stream->device, CS_MEMORY_DEVICE, size, &stream->spill);
+  cudaError_t error = make_room(stream, &stream->spill, size);
   if (!error)
     error = cs_memory_take(stream->device, CS_MEMORY_PINNED, size, &aside);
   if (error)
@@ -68,19 +76,34 @@ static cudaError_t spill(cs_stream *stream, const cs_launch *launch, void **bloc
   return error;
 }
 
-static bool binds_buffers(const cs_kernel *kernel, const cs_device *device) {
-  return cs_kernel_takes(kernel, CS_ARG_BUFFERS) &&
-         cs_argument_present(&kernel->arguments[kernel->record.arguments.count - 1], &device->can,
-                             NULL);
+/* The program's own memory that an argument names, or null. */
+static const void *pointer_of(const cs_launch *launch, const cs_hidden *memory, uint32_t index) {
+  const cs_module_argument *argument = &launch->kernel->arguments[index];
+  return argument->kind == CS_ARG_VARIABLES ? memory->variables
+                                            : cs_launch_pointer(launch, argument);
 }
 
-static cudaError_t choose_variant(const cs_launch *launch, cs_device *device, bool exact,
+static bool reaches_host_memory(const cs_launch *launch, const cs_hidden *memory) {
+  const cs_kernel *kernel = launch->kernel;
+  bool reaches = kernel->record.flags & CS_KERNEL_INDIRECT;
+  for (uint32_t i = 0; i < kernel->record.arguments.count && !reaches; i++) {
+    const void *pointer = pointer_of(launch, memory, i);
+    const cs_buffer *buffer = cs_memory_find_buffer(pointer);
+    reaches = pointer && (!buffer || buffer->host_visible);
+  }
+  return reaches;
+}
+
+static cudaError_t choose_variant(const cs_launch *launch, cs_device *device,
+                                  const cs_hidden *memory, bool exact, cs_plan *plan,
                                   cs_variant **variant) {
   cs_kernel *kernel = launch->kernel;
-  cs_variant_key key = {.block = {launch->block.x, launch->block.y, launch->block.z}};
+  cs_variant_key key = {.device_memory = kernel->record.flags & CS_KERNEL_REAL_ATOMICS &&
+                                         !device->can.ptx && !device->can.cpu &&
+                                         !reaches_host_memory(launch, memory)};
   if (kernel->record.flags & CS_KERNEL_STACK)
     key.stack_bytes = device->limits[cudaLimitStackSize];
-  if (binds_buffers(kernel, device)) {
+  if (cs_kernel_passes(kernel, device, NULL, CS_ARG_BUFFERS)) {
     uint64_t generation;
     unsigned live = cs_count_reachable(cs_buffers_lock(device, &generation));
     cs_buffers_unlock(device);
@@ -92,13 +115,35 @@ static cudaError_t choose_variant(const cs_launch *launch, cs_device *device, bo
     for (key.buffers = 8; key.buffers < live;)
       key.buffers += key.buffers < 64 ? key.buffers : 32;
   }
-  return cs_kernel_variant(kernel, device, &key, exact, variant);
+  return cs_kernel_variant(launch, device, key, exact, plan, variant);
+}
+
+/* With slots, the work-groups run a row at a time. */
+static cudaError_t enqueue_groups(cs_stream *stream, const cs_launch *launch, const cs_plan *plan,
+                                  cs_variant *variant, cs_hidden *memory,
+                                  const cs_buffer *buffers) {
+  const size_t local[3] = {plan->group.x, plan->group.y, plan->group.z};
+  cl_ulong4 *grid = &memory->groups;
+  *grid = (cl_ulong4){{(cl_ulong)launch->grid.x * plan->parts, launch->grid.y, launch->grid.z, 0}};
+  cudaError_t error = cudaSuccess;
+  for (cl_ulong left = grid->x * grid->y * grid->z, row; left && !error;
+       left -= row, grid->w += row) {
+    row = plan->slot_bytes && left > SLOTS ? SLOTS : left;
+    cl_ulong4 groups = plan->slot_bytes ? (cl_ulong4){{row, 1, 1}} : *grid;
+    const size_t global[3] = {groups.x * local[0], groups.y * local[1], groups.z * local[2]};
+    error = cs_arguments_set(stream->device, variant, launch, memory, buffers);
+    if (!error)
+      error = cs_cl(clEnqueueNDRangeKernel(stream->queue, variant->kernel, 3, NULL, global, local,
+                                           0, NULL, row == left ? cs_trace_event() : NULL),
+                    "clEnqueueNDRangeKernel");
+  }
+  return error;
 }
 
 /* cudaErrorNotReady means that the variant was too small for the buffers by the time it was built.
  */
-static cudaError_t enqueue_variant(cs_stream *stream, const cs_launch *launch, cs_variant *variant,
-                                   const cs_hidden *memory) {
+static cudaError_t enqueue_variant(cs_stream *stream, const cs_launch *launch, const cs_plan *plan,
+                                   cs_variant *variant, cs_hidden *memory) {
   cs_device *device = stream->device;
   const cs_buffer *buffers = NULL;
   cudaError_t error = cudaSuccess;
@@ -115,31 +160,27 @@ static cudaError_t enqueue_variant(cs_stream *stream, const cs_launch *launch, c
     }
   }
   if (!error)
-    error = cs_arguments_set(device, variant, launch, memory, buffers);
-  if (!error) {
-    dim3 group = variant->route->traits & CS_ONE_ITEM ? (dim3){1, 1, 1} : launch->block;
-    const size_t local[3] = {group.x, group.y, group.z};
-    const size_t global[3] = {launch->grid.x * local[0], launch->grid.y * local[1],
-                              launch->grid.z * local[2]};
-    error = cs_cl(clEnqueueNDRangeKernel(stream->queue, variant->kernel, 3, NULL, global, local, 0,
-                                         NULL, cs_trace_event()),
-                  "clEnqueueNDRangeKernel");
-  }
+    error = enqueue_groups(stream, launch, plan, variant, memory, buffers);
   if (locked)
     cs_buffers_unlock(device);
   return error;
 }
 
-static cudaError_t enqueue(cs_stream *stream, const cs_launch *launch, const cs_hidden *memory) {
+static cudaError_t enqueue(cs_stream *stream, const cs_launch *launch, cs_hidden *memory) {
   cs_kernel_state *state = &launch->kernel->states[stream->device->index];
   cudaError_t error;
   pthread_mutex_lock(&state->lock);
   for (bool exact = false;;) {
     cs_variant *variant;
-    error = choose_variant(launch, stream->device, exact, &variant);
+    cs_plan plan;
+    error = choose_variant(launch, stream->device, memory, exact, &plan, &variant);
+    if (!error && plan.slot_bytes)
+      error = make_room(stream, &stream->slots, SLOTS * plan.slot_bytes);
     if (error)
       break;
-    error = enqueue_variant(stream, launch, variant, memory);
+    memory->slots = plan.slot_bytes ? cs_pointer(stream->slots) : NULL;
+    memory->slot_bytes = plan.slot_bytes;
+    error = enqueue_variant(stream, launch, &plan, variant, memory);
     /* The general build may take too many registers for a large block. */
     if (error == cudaErrorLaunchOutOfResources && !exact && !variant->key.block[0])
       exact = true;
@@ -153,54 +194,36 @@ static cudaError_t enqueue(cs_stream *stream, const cs_launch *launch, const cs_
 static cudaError_t mirror_arguments(cs_device *device, const cs_launch *launch) {
   const cs_kernel *kernel = launch->kernel;
   cudaError_t error = cudaSuccess;
-  for (uint32_t i = 0; i < kernel->record.arguments.count && !error; i++)
-    if (kernel->arguments[i].kind == CS_ARG_POINTER) {
-      void *pointer;
-      memcpy(&pointer, launch->arguments[kernel->arguments[i].parameter], sizeof pointer);
-      error = cs_mirror_reach(device, &pointer);
-    }
+  for (uint32_t i = 0; i < kernel->record.arguments.count && !error; i++) {
+    void *pointer = cs_launch_pointer(launch, &kernel->arguments[i]);
+    error = pointer ? cs_mirror_reach(device, &pointer) : cudaSuccess;
+  }
   cs_mirrors_reconcile();
   return error;
 }
 
-static bool needs(const cs_kernel *kernel, const cs_device *device, cs_argument_kind kind) {
-  for (uint32_t i = 0; cs_kernel_takes(kernel, kind) && i < kernel->record.arguments.count; i++)
-    if (kernel->arguments[i].kind == kind &&
-        cs_argument_present(&kernel->arguments[i], &device->can, NULL))
-      return true;
-  return false;
-}
-
-cudaError_t cs_launch_run(cs_stream *stream, const cs_launch *launch) {
+static cudaError_t submit(cs_stream *stream, const cs_launch *launch, cs_hidden *memory) {
   const cs_kernel *kernel = launch->kernel;
   cs_device *device = stream->device;
-  cs_hidden memory = {0};
-  cudaError_t error = cs_launch_check(launch, device);
-  if (!error && cs_kernel_takes(kernel, CS_ARG_VARIABLES))
-    error = cs_module_variables(kernel->module, device, &memory.variables);
-  if (!error && needs(kernel, device, CS_ARG_HEAP))
-    error = get_heap(device, &memory.heap);
-  if (!error && cs_adopted_ranges)
-    error = mirror_arguments(device, launch);
-  if (!error)
-    error = cs_stream_begin(stream);
-  if (error)
-    return error;
+  cudaError_t error = cudaSuccess;
   if (cs_logging(CS_LOG_CALLS))
     cs_say("launch %s<<<(%u, %u, %u), (%u, %u, %u), %zu, stream %llu>>>", kernel->display,
            launch->grid.x, launch->grid.y, launch->grid.z, launch->block.x, launch->block.y,
            launch->block.z, launch->shared_bytes, (unsigned long long)stream->id);
 
-  bool reports = needs(kernel, device, CS_ARG_STATUS),
-       spills = cs_kernel_takes(kernel, CS_ARG_SPILL_BLOCK);
-  if (reports || spills)
+  bool reports = cs_kernel_passes(kernel, device, NULL, CS_ARG_STATUS),
+       spills = cs_kernel_takes(kernel, CS_ARG_SPILL_BLOCK),
+       locks = reports || spills || cs_kernel_takes(kernel, CS_ARG_SLOTS);
+  if (device->can.names_all_buffers)
+    device->launching++;
+  if (locks)
     pthread_mutex_lock(&stream->launch_lock);
   if (reports)
-    error = cs_report_block(stream, &memory.status);
+    error = cs_report_block(stream, &memory->status);
   if (!error && spills)
-    error = spill(stream, launch, &memory.spill);
+    error = spill(stream, launch, &memory->spill);
   if (!error)
-    error = enqueue(stream, launch, &memory);
+    error = enqueue(stream, launch, memory);
   if (!error) {
     if (reports)
       cs_report_expect(stream);
@@ -209,8 +232,81 @@ cudaError_t cs_launch_run(cs_stream *stream, const cs_launch *launch) {
       stream->status_ticket = ticket;
     cs_trace_work(stream, "kernel", kernel->display, 0, 0);
   }
-  if (reports || spills)
+  if (locks)
     pthread_mutex_unlock(&stream->launch_lock);
+  if (device->can.names_all_buffers)
+    device->launching--;
+  return error;
+}
+
+static cs_buffer *buffer_of(cs_device *device, const cs_launch *launch, const cs_hidden *memory,
+                            uint32_t index) {
+  return cs_memory_find_buffer(cs_mirror_existing(device, pointer_of(launch, memory, index)));
+}
+
+/* The buffers whose mirrors the kernel may use, up to a null. Null when memory runs out. */
+static cs_buffer **list_mirrored(cs_device *device, const cs_launch *launch,
+                                 const cs_hidden *memory) {
+  const cs_module_kernel *record = &launch->kernel->record;
+  uint64_t generation;
+  cs_buffer *all = cs_buffers_lock(device, &generation);
+  cs_buffer **list = calloc(cs_count_reachable(all) + 1, sizeof(cs_buffer *)), **end = list;
+  for (cs_buffer *buffer = all; buffer && list; buffer = buffer->next) {
+    bool used = record->flags & CS_KERNEL_INDIRECT;
+    for (uint32_t i = 0; buffer->mirror && !used && i < record->arguments.count; i++)
+      used = buffer_of(device, launch, memory, i) == buffer;
+    if (buffer->mirror && used)
+      *end++ = buffer;
+  }
+  cs_buffers_unlock(device);
+  return list;
+}
+
+static cudaError_t submit_with_mirrors(cs_stream *stream, const cs_launch *launch,
+                                       cs_hidden *memory) {
+  cs_device *device = stream->device;
+  cudaError_t error = cudaSuccess;
+  for (uint32_t i = 0; i < launch->kernel->record.arguments.count && !error; i++)
+    error = cs_memory_expose(buffer_of(device, launch, memory, i));
+  device->launching++;
+  cs_buffer **buffers = error ? NULL : list_mirrored(device, launch, memory);
+  error = error || buffers ? error : cudaErrorMemoryAllocation;
+  size_t carried = 0;
+  while (!error && buffers[carried]) {
+    error = cs_carry_in(stream, buffers[carried]);
+    carried += !error;
+  }
+  if (!error)
+    error = submit(stream, launch, memory);
+  for (size_t i = 0; i < carried; i++) {
+    cudaError_t last = cs_carry_out(stream, buffers[i]);
+    error = error ? error : last;
+  }
+  device->launching--;
+  free(buffers);
+  return error;
+}
+
+cudaError_t cs_launch_run(cs_stream *stream, const cs_launch *launch) {
+  const cs_kernel *kernel = launch->kernel;
+  cs_device *device = stream->device;
+  cs_hidden memory = {0};
+  cudaError_t error = cs_launch_check(launch, device);
+  if (!error && kernel->record.flags & CS_KERNEL_FP64 && !device->can.fp64 &&
+      !atomic_exchange(&device->told_of_soft_doubles, true))
+    cs_say("%s has no double precision, so the doubles of %s and other kernels are computed in "
+           "software, which is slow",
+           device->name, kernel->display);
+  if (!error && cs_kernel_takes(kernel, CS_ARG_VARIABLES))
+    error = cs_module_variables(kernel->module, device, &memory.variables);
+  if (!error && cs_kernel_passes(kernel, device, NULL, CS_ARG_HEAP))
+    error = get_heap(device, &memory.heap);
+  if (!error && cs_adopted_ranges)
+    error = mirror_arguments(device, launch);
+  if (!error)
+    error = cs_stream_begin(stream);
+  if (!error)
+    error = (device->can.mirrors_host ? submit_with_mirrors : submit)(stream, launch, &memory);
   if (!error && (kernel->record.flags & CS_KERNEL_SYSTEM_ATOMICS))
     error = cs_coherence_hold_host(stream, kernel);
   return error;
@@ -220,7 +316,8 @@ cudaError_t cs_launch_prepare(const cs_launch *launch, cs_device *device) {
   cs_kernel_state *state = &launch->kernel->states[device->index];
   cs_variant *variant;
   pthread_mutex_lock(&state->lock);
-  cudaError_t error = choose_variant(launch, device, false, &variant);
+  cudaError_t error =
+      choose_variant(launch, device, &(cs_hidden){0}, false, &(cs_plan){0}, &variant);
   pthread_mutex_unlock(&state->lock);
   return error;
 }

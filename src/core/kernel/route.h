@@ -4,11 +4,9 @@
 
 #include "kernel.h"
 
-/* Null if none is left. A block of zeros stands for any shape. */
-const cs_route *cs_route_choose(const cs_kernel *kernel, const cs_device *device,
-                                const unsigned block[3]);
+/* If no route is left, it says what closed the last. */
+cudaError_t cs_route_choose(const cs_launch *launch, const cs_device *device, cs_plan *plan);
 /* Tells CUDASHIM_LOG of a choice, and why each better route was passed over. */
-void cs_route_log(const cs_route *chosen, const cs_kernel *kernel, const cs_device *device,
-                  const unsigned block[3]);
+void cs_route_log(const cs_launch *launch, const cs_device *device, const cs_plan *plan);
 
 #endif

@@ -44,6 +44,12 @@ static cudaError_t open_device(cs_device *device) {
     error = cs_service_test_addresses(device);
   if (!error && !device->anchor)
     error = cs_buffer_create(device, CS_ALIGNMENT, false, &device->anchor);
+  if (!error && !device->can.atomics64 && !device->locks) {
+    static const cl_uint unlocked[CS_LOCKS];
+    device->locks = clCreateBuffer(device->context, CL_MEM_COPY_HOST_PTR, sizeof unlocked,
+                                   (void *)unlocked, &code);
+    error = cs_cl(code, "clCreateBuffer");
+  }
   if (!error)
     error = cs_streams_open(device);
   if (error)
@@ -61,6 +67,7 @@ static cudaError_t open_device(cs_device *device) {
 
 __attribute__((constructor(101))) static void install_hooks(void) {
   cs_above = (cs_hooks){.open_device = open_device,
+                        .is_idle = cs_streams_idle,
                         .finish_work = cs_exit_finish_work,
                         .abandon_capture = cs_capture_abandon,
                         .forbid_wait = cs_capture_forbid_device};

@@ -1,31 +1,44 @@
 /* The ways to back a buffer and give it pointers: shared virtual memory; a plain buffer with its
  * own address, or with handles from reserved address space; and, for host memory, a buffer that
- * stays mapped or one made over our own pages. */
+ * stays mapped, one made over our own pages, or Intel's unified shared memory. */
 #include "buffer.h"
 
 #include "service.h"
+#include "src/core/device/pocl.h"
 
+#include <CL/cl_ext.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { SLACK = 64 << 10 };
+enum { SLACK = 64 << 10, INTEL_UNRESTRICTED_SIZE = 1 << 23 };
 
-static size_t round_up(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
+#define INTEL(device, function)                                                                    \
+  ((function##_fn)clGetExtensionFunctionAddressForPlatform((device)->platform, #function))
+
+static cl_mem_flags usual_flags(const cs_buffer *buffer) {
+  return CL_MEM_READ_WRITE | (buffer->device->can.bounds_arguments ? INTEL_UNRESTRICTED_SIZE : 0);
+}
 
 static cudaError_t create_mem(cs_buffer *buffer, cl_mem_flags flags, void *host) {
   cl_int code;
-  buffer->mem =
-      clCreateBuffer(buffer->device->context, CL_MEM_READ_WRITE | flags, buffer->size, host, &code);
+  buffer->mem = clCreateBuffer(buffer->device->context, usual_flags(buffer) | flags, buffer->size,
+                               host, &code);
   return cs_cl(code, "clCreateBuffer");
 }
 
-/* Programs pass pointers such as `p - 1` to kernels. The margins make those name the same buffer.
- */
+/* Programs pass pointers such as `p - first` to kernels. The margins make those name the same
+ * buffer: for any 32-bit index into doubles, where address space can be spared. */
 static cudaError_t reserve_pointers(cs_buffer *buffer) {
-  size_t margin = buffer->size < (1 << 20) ? 1 << 20 : round_up(buffer->size, 1 << 20);
-  size_t size = 3 * margin;
-  void *start = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  const size_t wide = (size_t)16 << 30, room = cs_round_up(buffer->size, 1 << 20);
+  bool spare = !buffer->device->can.checker && !cs_address_space_is_limited() && room < wide;
+  size_t margin, size;
+  void *start = MAP_FAILED;
+  for (int tries = spare ? 2 : 1; start == MAP_FAILED && tries; tries--) {
+    margin = tries == 2 ? wide : room;
+    size = room + 2 * margin;
+    start = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  }
   if (start == MAP_FAILED)
     return cudaErrorMemoryAllocation;
   buffer->reserved = true;
@@ -39,15 +52,16 @@ static cudaError_t back_with_svm(cs_buffer *buffer) {
   size_t page = sysconf(_SC_PAGESIZE);
   buffer->host_visible = can->fine_svm && (can->unified || buffer->for_host);
   buffer->size += 2 * page;
+  cl_svm_mem_flags shared = CL_MEM_SVM_FINE_GRAIN_BUFFER |
+                            (can->svm_atomics && buffer->for_host ? CL_MEM_SVM_ATOMICS : 0);
   void *start =
-      clSVMAlloc(buffer->device->context,
-                 CL_MEM_READ_WRITE | (buffer->host_visible ? CL_MEM_SVM_FINE_GRAIN_BUFFER : 0),
+      clSVMAlloc(buffer->device->context, usual_flags(buffer) | (buffer->host_visible ? shared : 0),
                  buffer->size, 0);
   if (!start)
     return cudaErrorMemoryAllocation;
   buffer->svm = true;
   buffer->base = (uintptr_t)start;
-  buffer->skip = round_up(buffer->base, page) - buffer->base;
+  buffer->skip = cs_round_up(buffer->base, page) - buffer->base;
   if (can->cpu) {
     /* New memory is zero on a GPU, and careless programs depend on it. This costs no writes. */
     size_t whole_pages = (buffer->size - buffer->skip) / page * page;
@@ -55,6 +69,20 @@ static cudaError_t back_with_svm(cs_buffer *buffer) {
     madvise((char *)start + buffer->skip, whole_pages, MADV_HUGEPAGE);
   }
   return create_mem(buffer, CL_MEM_USE_HOST_PTR, start);
+}
+
+/* A discrete GPU would copy it into a cl_mem, so kernels are given only its address. */
+static cudaError_t back_with_usm(cs_buffer *buffer) {
+  const cl_mem_properties_intel unrestricted[] = {CL_MEM_FLAGS, INTEL_UNRESTRICTED_SIZE, 0};
+  cs_device *device = buffer->device;
+  buffer->size += CS_ALIGNMENT;
+  void *start = INTEL(device, clHostMemAllocINTEL)(
+      device->context, device->can.bounds_arguments ? unrestricted : NULL, buffer->size, 0, NULL);
+  buffer->usm = buffer->host_visible = start != NULL;
+  buffer->bindable = false;
+  buffer->base = (uintptr_t)start;
+  buffer->skip = cs_round_up(buffer->base, CS_ALIGNMENT) - buffer->base;
+  return start ? cudaSuccess : cudaErrorMemoryAllocation;
 }
 
 static cudaError_t back_with_own_pages(cs_buffer *buffer) {
@@ -79,7 +107,7 @@ static cudaError_t back_with_mapping(cs_buffer *buffer) {
   buffer->host_visible = true;
   buffer->bindable = false;
   buffer->base = (uintptr_t)start;
-  buffer->skip = round_up(buffer->base, CS_ALIGNMENT) - buffer->base;
+  buffer->skip = cs_round_up(buffer->base, CS_ALIGNMENT) - buffer->base;
   return cs_cl(code, "clEnqueueMapBuffer");
 }
 
@@ -102,7 +130,7 @@ static cudaError_t back_with_device_memory(cs_buffer *buffer) {
     return error ? error : reserve_pointers(buffer);
   }
   error = cs_service_address_of(device, buffer->mem, &buffer->base);
-  buffer->skip = round_up(buffer->base, CS_ALIGNMENT) - buffer->base;
+  buffer->skip = cs_round_up(buffer->base, CS_ALIGNMENT) - buffer->base;
   return error;
 }
 
@@ -123,8 +151,11 @@ cudaError_t cs_buffer_create(cs_device *device, size_t size, bool for_host, cs_b
     error = back_with_svm(buffer);
   else if (!for_host)
     error = back_with_device_memory(buffer);
+  else if (can->usm)
+    error = back_with_usm(buffer);
   else
-    error = can->cpu ? back_with_own_pages(buffer) : back_with_mapping(buffer);
+    error =
+        can->cpu && !can->mirrors_host ? back_with_own_pages(buffer) : back_with_mapping(buffer);
   if (error) {
     cs_buffer_destroy(buffer);
     return error == cudaErrorLaunchOutOfResources ? cudaErrorMemoryAllocation : error;
@@ -134,6 +165,20 @@ cudaError_t cs_buffer_create(cs_device *device, size_t size, bool for_host, cs_b
     buffer->range = (cs_range){.start = buffer->base, .size = buffer->size};
   *result = buffer;
   return cudaSuccess;
+}
+
+cudaError_t cs_buffer_add_mirror(cs_buffer *buffer) {
+  buffer->agreed = calloc(buffer->size, 1);
+  cl_int code = CL_OUT_OF_HOST_MEMORY;
+  if (buffer->agreed)
+    buffer->mirror =
+        clCreateBuffer(buffer->device->context, usual_flags(buffer) | CL_MEM_COPY_HOST_PTR,
+                       buffer->size, buffer->agreed, &code);
+  if (buffer->mirror)
+    return cudaSuccess;
+  free(buffer->agreed);
+  buffer->agreed = NULL;
+  return cs_cl(code, "clCreateBuffer");
 }
 
 void cs_buffer_destroy(cs_buffer *buffer) {
@@ -147,6 +192,11 @@ void cs_buffer_destroy(cs_buffer *buffer) {
     clReleaseMemObject(buffer->mem);
   if (buffer->svm)
     clSVMFree(device->context, (void *)buffer->base);
+  if (buffer->usm)
+    INTEL(device, clMemFreeINTEL)(device->context, (void *)buffer->base);
+  if (buffer->mirror)
+    clReleaseMemObject(buffer->mirror);
+  free(buffer->agreed);
   if (buffer->reserved)
     munmap((void *)buffer->range.start, buffer->range.size);
   free(buffer);

@@ -7,6 +7,10 @@
 
 enum { CS_ALIGNMENT = 256 };
 
+static inline size_t cs_round_up(size_t size, size_t unit) {
+  return (size + unit - 1) / unit * unit;
+}
+
 typedef struct cs_buffer {
   cs_range range; /* the pointers that belong to it, with any margins */
   cs_device *device;
@@ -16,7 +20,13 @@ typedef struct cs_buffer {
   size_t skip;       /* bytes before the first aligned one */
   bool host_visible; /* the host can follow its pointers */
   bool bindable;     /* a kernel that is given `mem` works on these very bytes */
-  bool svm, mapped, reserved;
+  bool svm, usm, mapped, reserved;
+
+  /* Host memory that kernels cannot reach has a copy on the device, once one may use it. */
+  cl_mem _Atomic mirror;
+  unsigned char *agreed;        /* see carry.c */
+  atomic_size_t mirrored_bytes; /* to the end of the last allocation that the program has had */
+  int kernels;                  /* that are using the mirror */
 
   /* The allocator's. */
   bool for_host, slab;
@@ -24,8 +34,14 @@ typedef struct cs_buffer {
   struct cs_buffer *prev, *next;
 } cs_buffer;
 
+/* What a kernel is given to reach the buffer, or null. */
+static inline cl_mem cs_buffer_mem(const cs_buffer *buffer) {
+  return buffer->bindable ? buffer->mem : buffer->mirror;
+}
+
 /* At least `size` aligned bytes: device memory, or pinned host memory. */
 cudaError_t cs_buffer_create(cs_device *device, size_t size, bool for_host, cs_buffer **result);
+cudaError_t cs_buffer_add_mirror(cs_buffer *buffer);
 void cs_buffer_destroy(cs_buffer *buffer);
 
 #endif

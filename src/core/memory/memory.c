@@ -140,9 +140,17 @@ static void unlock_and_trim(cs_store *store, size_t keep_bytes) {
   }
 }
 
+/* A queued kernel may name every buffer that was live when it was launched, used or not. */
+static void unlock_and_trim_if_unnamed(cs_device *device, size_t keep_bytes) {
+  if (device->can.names_all_buffers && !cs_above.is_idle(device))
+    pthread_mutex_unlock(&device->store->lock);
+  else
+    unlock_and_trim(device->store, keep_bytes);
+}
+
 void cs_memory_trim(cs_device *device) {
   pthread_mutex_lock(&device->store->lock);
-  unlock_and_trim(device->store, 0);
+  unlock_and_trim_if_unnamed(device, 0);
 }
 
 /* Makes a buffer that is one free block of `span` bytes. */
@@ -171,8 +179,14 @@ cudaError_t cs_memory_take(cs_device *device, cs_memory_kind kind, size_t size,
                            cs_allocation **result) {
   cs_store *store = device->store;
   bool for_host = kind != CS_MEMORY_DEVICE, exact = device->can.checker;
-  if (size > device->can.max_allocation)
+  if (size > device->can.max_allocation) {
+    /* The program may have been told that there is room. */
+    if (size <= device->can.memory_bytes)
+      cs_say("%zu MiB is more than the driver of %s allows in one allocation, which is %zu MiB "
+             "(CL_DEVICE_MAX_MEM_ALLOC_SIZE)",
+             size >> 20, device->name, device->can.max_allocation >> 20);
     return cs_refuse(cudaErrorMemoryAllocation, "that is more than the device's largest buffer");
+  }
   size_t span = exact ? size : (size + CS_ALIGNMENT - 1) / CS_ALIGNMENT * CS_ALIGNMENT;
   /* Pinning is slow, so host slabs start small. */
   size_t slab_size = for_host ? 2 * MIB : 32 * MIB;
@@ -222,6 +236,30 @@ cudaError_t cs_memory_take(cs_device *device, cs_memory_kind kind, size_t size,
   return cudaSuccess;
 }
 
+cudaError_t cs_memory_expose(cs_buffer *buffer) {
+  if (!buffer || cs_buffer_mem(buffer) || !buffer->device->can.mirrors_host)
+    return cudaSuccess;
+  cs_store *store = buffer->device->store;
+  pthread_mutex_lock(&store->lock);
+  cudaError_t error = buffer->mirror ? cudaSuccess : cs_buffer_add_mirror(buffer);
+  store->generation++;
+  pthread_mutex_unlock(&store->lock);
+  return error;
+}
+
+/* A kernel that follows stored pointers has every mirror carried to it and back. So a large buffer
+ * of pinned memory, which is most likely for copies, gets none until a kernel is pointed at it. */
+static cudaError_t offer_to_kernels(const cs_allocation *allocation) {
+  cs_buffer *buffer = allocation->buffer;
+  size_t end = cs_offset(allocation, cs_pointer(allocation)) + allocation->size;
+  for (size_t old = 0;
+       old < end && !atomic_compare_exchange_weak(&buffer->mirrored_bytes, &old, end);)
+    continue;
+  return allocation->kind == CS_MEMORY_MANAGED || buffer->size <= 16 * MIB
+             ? cs_memory_expose(buffer)
+             : cudaSuccess;
+}
+
 cudaError_t cs_memory_allocate(cs_device *device, cs_memory_kind kind, size_t size,
                                cs_allocation **result) {
   cs_allocation *allocation;
@@ -229,7 +267,9 @@ cudaError_t cs_memory_allocate(cs_device *device, cs_memory_kind kind, size_t si
   if (error)
     return error;
   allocation->internal = false;
-  error = cs_memory_list(allocation);
+  error = kind == CS_MEMORY_DEVICE ? cudaSuccess : offer_to_kernels(allocation);
+  if (!error)
+    error = cs_memory_list(allocation);
   if (error)
     cs_memory_release(allocation);
   else
@@ -272,7 +312,7 @@ void cs_memory_release(cs_allocation *block) {
   else
     make_spare(store, buffer);
   /* A checker should see a use after free. */
-  unlock_and_trim(store, can->checker ? 0 : can->memory_bytes / 32 + 34 * MIB);
+  unlock_and_trim_if_unnamed(buffer->device, can->checker ? 0 : can->memory_bytes / 32 + 34 * MIB);
 }
 
 size_t cs_memory_used(cs_device *device) {
@@ -282,7 +322,7 @@ size_t cs_memory_used(cs_device *device) {
   return used;
 }
 
-const cs_buffer *cs_buffers_lock(cs_device *device, uint64_t *generation) {
+cs_buffer *cs_buffers_lock(cs_device *device, uint64_t *generation) {
   pthread_mutex_lock(&device->store->lock);
   *generation = device->store->generation;
   return device->store->buffers;

@@ -65,6 +65,8 @@ cudaError_t cs_memory_allocate(cs_device *device, cs_memory_kind kind, size_t si
 /* Enters memory that the program owns. `device` is null for a variable. */
 cudaError_t cs_memory_adopt(cs_device *device, cs_memory_kind kind, void *pointer, size_t size,
                             cs_allocation **result);
+/* Makes sure that kernels can reach a buffer, which may be null. */
+cudaError_t cs_memory_expose(cs_buffer *buffer);
 cudaError_t cs_memory_list(cs_allocation *allocation);
 void cs_memory_unlist(cs_allocation *allocation);
 /* Takes it off its pool's accounts, if it is on any. */
@@ -85,7 +87,7 @@ void cs_memory_trim(cs_device *device);
 size_t cs_memory_used(cs_device *device);
 
 /* Holds the device's list of buffers still. The generation changes whenever the list does. */
-const cs_buffer *cs_buffers_lock(cs_device *device, uint64_t *generation);
+cs_buffer *cs_buffers_lock(cs_device *device, uint64_t *generation);
 void cs_buffers_unlock(cs_device *device);
 
 #endif

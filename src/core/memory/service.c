@@ -53,7 +53,8 @@ cudaError_t cs_pair_of(cs_device *device, const void *pointer, cs_pair *pair) {
            device->index, buffer->device->index);
     return cudaErrorInvalidDevicePointer;
   }
-  *pair = (cs_pair){buffer->mem, (cl_long)((uintptr_t)pointer - buffer->base)};
+  if (!buffer->usm)
+    *pair = (cs_pair){cs_buffer_mem(buffer), (cl_long)((uintptr_t)pointer - buffer->base)};
   return cudaSuccess;
 }
 
@@ -72,8 +73,8 @@ static cudaError_t prepare(cs_device *device, kernel_name name) {
   cs_service *service = device->service;
   cudaError_t error = cudaSuccess;
   if (!service->program)
-    error = cs_build(device, file, cs_helper_text(file, strlen(file)), "-cl-std=CL1.2",
-                     &service->program);
+    error = cs_build(device, file, cs_helper_text(file, strlen(file)),
+                     device->can.bounds_arguments ? CS_UNBOUNDED : "", &service->program);
   if (!error && !service->kernels[name]) {
     cl_int code;
     service->kernels[name] = clCreateKernel(service->program, entries[name], &code);
@@ -88,7 +89,7 @@ static cudaError_t enqueue(cs_device *device, cl_command_queue queue, kernel_nam
                            cl_event *event) {
   /* Few shapes, since a CPU driver compiles for each. */
   size_t group = items.width == 1 ? 1 : 32;
-  if (items.width >= 256 && !device->can.cpu && device->can.max_threads >= 256)
+  if (items.width >= 256 && !device->can.cpu && device->can.max_group >= 256)
     group = 256;
   size_t local[3] = {group, 1, 1};
   size_t global[3] = {(items.width + group - 1) / group * group, items.height, items.depth};
@@ -193,7 +194,7 @@ cudaError_t cs_service_test_addresses(cs_device *device) {
   } else if (!error && device->can.maps_host) {
     error = reachable(device, true, &works, &seen_as_null);
     if (!error && !works)
-      device->can.maps_host = false;
+      cs_capabilities_use_handles(&device->can);
   }
   return error;
 }

@@ -270,6 +270,13 @@ bool cs_leaders_idle(cs_stream *stream) {
 
 bool cs_stream_idle(cs_stream *stream) { return !check_idle(stream) && cs_leaders_idle(stream); }
 
+bool cs_streams_idle(const cs_device *device) {
+  bool idle = !device->launching;
+  for (const cs_stream *stream = device->streams; stream && idle; stream = stream->next)
+    idle = stream->submitted <= stream->completed;
+  return idle;
+}
+
 void cs_stream_retire(cs_stream *stream, cs_allocation *allocation) {
   cs_memory_unlist(allocation);
   pthread_mutex_lock(&stream->lock);

@@ -86,7 +86,7 @@ void cs_pools_reset(cs_device *device) {
 cudaError_t cs_allocate_or_wait_for_frees(cs_device *device, cs_memory_kind kind, size_t size,
                                           cs_allocation **allocation) {
   cudaError_t error = cs_memory_allocate(device, kind, size, allocation);
-  bool queued = false;
+  bool queued = device->can.names_all_buffers && size <= device->can.max_allocation;
   for (const cs_stream *stream = device->streams; stream && error; stream = stream->next)
     queued |= stream->retired_bytes != 0;
   if (error == cudaErrorMemoryAllocation && queued && !cs_streams_wait_all(device))

@@ -161,7 +161,7 @@ void cs_streams_reset(cs_device *device) {
     if (stream->checkpoint)
       clReleaseEvent(stream->checkpoint);
     stream->tail = stream->checkpoint = NULL;
-    stream->retired = stream->status = stream->spill = NULL;
+    stream->retired = stream->status = stream->spill = stream->slots = NULL;
     stream->retired_bytes = stream->status_ticket = 0;
     stream->completed = stream->submitted;
   }

@@ -37,7 +37,7 @@ struct CUstream_st {
 
   /* Held from choosing one of these until the kernel that uses it has its ticket. */
   pthread_mutex_t launch_lock;
-  cs_allocation *status, *spill;
+  cs_allocation *status, *spill, *slots;
   _Atomic uint64_t status_ticket; /* of the last kernel that may have written to it, or 0 */
 
   struct cs_capture *_Atomic capture;
@@ -82,6 +82,8 @@ cs_allocation *cs_stream_reclaim(cs_stream *stream, size_t size);
 
 cudaError_t cs_streams_open(cs_device *device);
 cudaError_t cs_streams_wait_all(cs_device *device);
+/* Whether all work is known to be done, and no launch is under way. */
+bool cs_streams_idle(const cs_device *device);
 void cs_streams_reset(cs_device *device);
 
 /* Runs `call` on another thread, in the stream's order, with a copy of the `size` bytes at `data`.

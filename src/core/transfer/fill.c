@@ -56,7 +56,8 @@ static cudaError_t enqueue(cs_stream *stream, const cs_fill *fill,
   cs_device *device = stream->device;
   const cs_buffer *buffer = allocation->buffer;
   bool own = buffer && buffer->device == device;
-  if (!own || (buffer->for_host && !device->can.maps_host))
+  if (!own ||
+      (buffer->for_host && (!device->can.maps_host || device->can.mirrors_host || buffer->usm)))
     return cs_stream_call(stream, fill_on_host, fill, sizeof *fill);
   cs_rows rows = {.pitch = fill->to.pitch, .slice = fill->to.slice};
   cudaError_t error = cs_pair_of(device, fill->to.start, &rows.start);

@@ -11,7 +11,7 @@ static void use(const cs_image *image) {
   if (cs_image_find_kernel(image, "step", &index)) {
     cs_module_kernel kernel = cs_image_kernel(image, index);
     CS_EACH_ROUTE (route, kernel.routes)
-      free(cs_image_source(image, &kernel, route->bit));
+      free(cs_image_source(image, &kernel, route->bit, 0));
     cs_module_parameter parameter;
     for (uint32_t i = 0; i < kernel.parameters.count; i++)
       cs_image_parameter(image, &kernel, i, &parameter);

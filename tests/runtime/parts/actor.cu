@@ -12,6 +12,11 @@ __global__ void say(int number) {
 
 __global__ void halve(double *p) { *p = *p / 2 + 0.1; }
 __global__ void widen(unsigned long long *p) { atomicAdd(p, 1); }
+__global__ void publish(int *p) {
+  p[0] = 1;
+  __threadfence();
+  p[1] = 1;
+}
 __global__ void grab(size_t size, bool *got) { *got = malloc(size) != nullptr; }
 
 __global__ void answer(volatile int *word) {
@@ -100,8 +105,9 @@ static void limits() {
 static void features() {
   double *value = upload(std::vector<double>(1));
   halve<<<1, 1>>>(value);
-  EQ(cudaGetLastError(), cudaErrorNoKernelImageForDevice);
   widen<<<1, 1>>>((unsigned long long *)value);
+  expect("value", 0, download(value, 1)[0], std::nextafter(0.1, 1));
+  publish<<<1, 1>>>((int *)value);
   EQ(cudaGetLastError(), cudaErrorNoKernelImageForDevice);
   say<<<1, 1>>>(7);
 }
