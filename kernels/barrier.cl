@@ -5,15 +5,14 @@
 #include <cudashim/native.cl>
 
 /* The first operand is the barrier's shared address. */
-#define CS_BARRIER_OPERATION(name, ...)                                                            \
-  CS_FUNCTION void cs_barrier_##name(ulong cs_local_shift, uint *out, const uint *in, ##__VA_ARGS__)
+#define CS_OPERANDS ulong cs_local_shift, uint *out, const uint *in
 #define CS_BARRIER_WORDS ((volatile local uint *)CS_SHARED(uint, in[0]))
 #define cs_barrier_fence() mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 
 /* A barrier by number is one word. From the lowest bit: the warps that have arrived (6 bits), their
  * votes (11), the votes when it last opened (11), and how often it has opened (4). A warp arrives
  * with the barrier's thread count and its votes, and gets that last number. */
-CS_BARRIER_OPERATION(arrive_warp) {
+CS_FUNCTION void cs_barrier_arrive_warp(CS_OPERANDS) {
   cs_barrier_fence();
   uint seen = 0, old;
   do {
@@ -26,7 +25,7 @@ CS_BARRIER_OPERATION(arrive_warp) {
 }
 
 /* Whether it has opened since, and with how many votes. */
-CS_BARRIER_OPERATION(opened) {
+CS_FUNCTION void cs_barrier_opened(CS_OPERANDS) {
   uint word = atomic_or(CS_BARRIER_WORDS, 0);
   cs_barrier_fence();
   out[0] = word >> 28 != in[1];
@@ -37,9 +36,9 @@ CS_BARRIER_OPERATION(opened) {
  * second is how many each phase expects. A token is the first word as an arrival found it. */
 #define CS_PHASE 0x80000000U
 
-CS_BARRIER_OPERATION(init) { CS_BARRIER_WORDS[0] = CS_BARRIER_WORDS[1] = in[1]; }
+CS_FUNCTION void cs_barrier_init(CS_OPERANDS) { CS_BARRIER_WORDS[0] = CS_BARRIER_WORDS[1] = in[1]; }
 
-CS_BARRIER_OPERATION(arrive, bool drops) {
+CS_FUNCTION void cs_barrier_arrive(CS_OPERANDS, bool drops) {
   volatile local uint *words = CS_BARRIER_WORDS;
   if (drops)
     atomic_sub(words + 1, in[1]);
@@ -49,15 +48,15 @@ CS_BARRIER_OPERATION(arrive, bool drops) {
     atomic_add(words, atomic_or(words + 1, 0) + CS_PHASE);
 }
 
-CS_BARRIER_OPERATION(test, bool by_parity) {
+CS_FUNCTION void cs_barrier_test(CS_OPERANDS, bool by_parity) {
   out[0] = atomic_or(CS_BARRIER_WORDS, 0) >> 31 != (by_parity ? in[1] & 1 : in[1] >> 31);
   cs_barrier_fence();
 }
 
-CS_BARRIER_OPERATION(pending) { out[0] = in[0] & ~CS_PHASE; }
+CS_FUNCTION void cs_barrier_pending(CS_OPERANDS) { out[0] = in[0] & ~CS_PHASE; }
 
 /* The barrier must not open before the thread's copies are done. */
-CS_BARRIER_OPERATION(after_copies, bool arrives) {
+CS_FUNCTION void cs_barrier_after_copies(CS_OPERANDS, bool arrives) {
   CS_EITHER(CS_HAS_ASYNC, __asm__ volatile("cp.async.wait_all;" : : : "memory"), );
   uint arrival[] = {in[0], 1}, token[2];
   if (arrives)
