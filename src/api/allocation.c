@@ -87,12 +87,14 @@ cs_allocation *cs_freeable(const void *pointer) {
 
 /* Any stream of any device that can reach the memory may be using it. */
 static cudaError_t wait_for_users(const cs_allocation *allocation) {
-  cudaError_t error = cs_streams_wait_all(allocation->device);
+  cudaError_t (*wait)(cs_device *) =
+      allocation->kind == CS_MEMORY_REGISTERED ? cs_streams_wait_if_busy : cs_streams_wait_all;
+  cudaError_t error = wait(allocation->device);
   cs_device *other;
   for (int i = 0; !error && !cs_device_get(i, &other); i++)
     if (other != allocation->device && other->open && !other->sticky_error &&
         (allocation->kind != CS_MEMORY_DEVICE || allocation->buffer->host_visible))
-      error = cs_streams_wait_all(other);
+      error = wait(other);
   return error;
 }
 

@@ -20,17 +20,22 @@ static cudaError_t create(cs_handle_kind kind, const cs_sampler *sampler,
   error = cs_sampler_write(sampler, descriptors);
   if (!error)
     error = cs_handle_add(kind, descriptors, record, sizeof *record);
-  if (error)
+  if (error) {
     cudaFree(descriptors);
-  else
-    *object = (uintptr_t)descriptors;
-  return error;
+    return error;
+  }
+  cs_memory_find(descriptors)->internal = true;
+  *object = (uintptr_t)descriptors;
+  return cudaSuccess;
 }
 
 /* CUDA lets an object be destroyed twice. */
 static cudaError_t destroy(cs_handle_kind kind, unsigned long long object) {
   object_record record;
-  return cs_handle_remove(kind, (void *)object, &record) ? cudaFree((void *)object) : cudaSuccess;
+  if (!cs_handle_remove(kind, (void *)object, &record))
+    return cudaSuccess;
+  cs_memory_find((void *)object)->internal = false;
+  return cudaFree((void *)object);
 }
 
 static bool look_up(cs_handle_kind kind, unsigned long long object, object_record *record) {

@@ -1,1 +1,1 @@
-faults_RUNS += layout@portable polling@portable
+faults_RUNS += handles@portable layout@portable polling@portable

@@ -2,12 +2,14 @@
 #include "capture.h"
 #include "graph.h"
 
+#include "src/core/memory/handles.h"
+
 #include <stdlib.h>
 
 enum { LIVE = 0x45584543 };
 
 cudaError_t cs_executable_check(const cs_executable *executable) {
-  return executable && executable->magic == LIVE
+  return cs_handle_is_readable(executable) && executable->magic == LIVE
              ? cudaSuccess
              : cs_refuse(cudaErrorInvalidValue, "that is not an executable graph");
 }

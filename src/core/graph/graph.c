@@ -3,18 +3,20 @@
 
 #include "conditional.h"
 
+#include "src/core/memory/handles.h"
+
 #include <stdlib.h>
 
 enum { LIVE_GRAPH = 0x47525048, LIVE_NODE = 0x4e4f4445 };
 
 cudaError_t cs_graph_check(const cs_graph *graph) {
-  return graph && graph->magic == LIVE_GRAPH
+  return cs_handle_is_readable(graph) && graph->magic == LIVE_GRAPH
              ? cudaSuccess
              : cs_refuse(cudaErrorInvalidValue, "that is not a graph");
 }
 
 cudaError_t cs_node_check(const cs_node *node) {
-  return node && node->magic == LIVE_NODE
+  return cs_handle_is_readable(node) && node->magic == LIVE_NODE
              ? cudaSuccess
              : cs_refuse(cudaErrorInvalidValue, "that is not a graph node");
 }

@@ -8,7 +8,7 @@ static cudaError_t make_twin(cs_device *device, const cs_allocation *registered)
   if (!device->can.maps_host)
     return cs_refuse(cudaErrorNotSupported, "this device cannot map host memory");
   /* Copies in flight still go to the host's own bytes. */
-  cudaError_t error = cs_streams_wait_all(device);
+  cudaError_t error = cs_streams_wait_if_busy(device);
   return error ? error : cs_mirror_add_copy(device, registered);
 }
 

@@ -1,7 +1,7 @@
 /* One hash table for each kind of handle, behind one lock. */
 #include "handles.h"
 
-#include "src/core/device/device.h"
+#include "memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -58,6 +58,10 @@ bool cs_handle_read(cs_handle_kind kind, const void *handle, void *record) {
 
 bool cs_handle_remove(cs_handle_kind kind, const void *handle, void *record) {
   return look_up(kind, handle, record, true);
+}
+
+bool cs_handle_is_readable(const void *handle) {
+  return (uintptr_t)handle >= 4096 && !((uintptr_t)handle >> 56) && !cs_memory_find_buffer(handle);
 }
 
 void cs_handles_forget(int device) {

@@ -21,4 +21,7 @@ bool cs_handle_read(cs_handle_kind kind, const void *handle, void *record);
 bool cs_handle_remove(cs_handle_kind kind, const void *handle, void *record);
 void cs_handles_forget(int device);
 
+/* Other handles are addresses of records that start with a mark. Is it safe to look for one? */
+bool cs_handle_is_readable(const void *handle);
+
 #endif

@@ -3,6 +3,7 @@
  * one range at the same time, as they can with real mapped memory. */
 #include "mirror.h"
 
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <utlist.h>
@@ -12,7 +13,7 @@ typedef struct mirror {
   unsigned char *host, *twin;
   size_t size;
   cs_allocation *owned; /* holds the twin, unless a module does */
-  struct mirror *next;
+  struct mirror *prev, *next;
   unsigned char *agreed; /* follows this record */
 } mirror;
 
@@ -20,13 +21,21 @@ atomic_int cs_adopted_ranges;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static mirror *mirrors;
+static void *in_order;
 static atomic_int mirror_count;
 
-static mirror *find(const cs_device *device, const void *pointer) {
-  for (mirror *at = mirrors; at; at = at->next)
-    if (at->device == device && (uintptr_t)pointer - (uintptr_t)at->host < at->size)
-      return at;
-  return NULL;
+/* By device and then by address. Ranges that overlap count as equal. */
+static int compare(const void *left, const void *right) {
+  const mirror *a = left, *b = right;
+  if (a->device != b->device)
+    return a->device->index - b->device->index;
+  return ((uintptr_t)a->host > (uintptr_t)b->host + (b->size - 1)) -
+         ((uintptr_t)b->host > (uintptr_t)a->host + (a->size - 1));
+}
+
+static mirror *find(cs_device *device, const void *pointer) {
+  mirror **found = tfind(&(mirror){device, (void *)pointer, .size = 1}, &in_order, compare);
+  return found ? *found : NULL;
 }
 
 static cudaError_t add(mirror model, const void *initial) {
@@ -39,9 +48,10 @@ static cudaError_t add(mirror model, const void *initial) {
   added->agreed = (unsigned char *)(added + 1);
   memcpy(added->agreed, initial, model.size);
   pthread_mutex_lock(&lock);
-  bool first = !find(model.device, model.host);
+  mirror **found = tsearch(added, &in_order, compare);
+  bool first = found && *found == added;
   if (first) {
-    LL_PREPEND(mirrors, added);
+    DL_PREPEND(mirrors, added);
     mirror_count++;
   }
   pthread_mutex_unlock(&lock);
@@ -49,7 +59,7 @@ static cudaError_t add(mirror model, const void *initial) {
     cs_memory_release(model.owned);
     free(added);
   }
-  return cudaSuccess;
+  return found ? cudaSuccess : cudaErrorMemoryAllocation;
 }
 
 cudaError_t cs_mirror_add_copy(cs_device *device, const cs_allocation *registered) {
@@ -117,19 +127,15 @@ void cs_mirrors_reconcile(void) {
   pthread_mutex_unlock(&lock);
 }
 
-static void remove_matching(const cs_device *device, const void *host, const cs_allocation *twins) {
-  mirror *doomed = NULL;
-  pthread_mutex_lock(&lock);
-  for (mirror **link = &mirrors; *link;) {
-    mirror *at = *link;
-    if (at->device == device || at->host == host || (twins && cs_bytes_left(twins, at->twin))) {
-      *link = at->next;
-      LL_PREPEND(doomed, at);
-      mirror_count--;
-    } else {
-      link = &at->next;
-    }
-  }
+/* With the lock held. */
+static void take_out(mirror *pair, mirror **doomed) {
+  tdelete(pair, &in_order, compare);
+  DL_DELETE(mirrors, pair);
+  LL_PREPEND(*doomed, pair);
+  mirror_count--;
+}
+
+static void unlock_and_free(mirror *doomed) {
   pthread_mutex_unlock(&lock);
   for (mirror *next; doomed; doomed = next) {
     next = doomed->next;
@@ -138,8 +144,28 @@ static void remove_matching(const cs_device *device, const void *host, const cs_
   }
 }
 
-void cs_mirrors_remove(const void *host) { remove_matching(NULL, host, NULL); }
+void cs_mirrors_remove(const void *host) {
+  mirror *doomed = NULL, *found;
+  cs_device *device;
+  pthread_mutex_lock(&lock);
+  for (int i = 0; mirrors && !cs_device_get(i, &device); i++)
+    if ((found = find(device, host))) {
+      reconcile(found);
+      take_out(found, &doomed);
+    }
+  unlock_and_free(doomed);
+}
 
-void cs_mirrors_remove_within(const cs_allocation *twins) { remove_matching(NULL, NULL, twins); }
+static void remove_matching(const cs_device *device, const cs_allocation *twins) {
+  mirror *doomed = NULL, *at, *next;
+  pthread_mutex_lock(&lock);
+  DL_FOREACH_SAFE(mirrors, at, next) {
+    if (at->device == device || (twins && cs_bytes_left(twins, at->twin)))
+      take_out(at, &doomed);
+  }
+  unlock_and_free(doomed);
+}
 
-void cs_mirrors_reset(cs_device *device) { remove_matching(device, NULL, NULL); }
+void cs_mirrors_remove_within(const cs_allocation *twins) { remove_matching(NULL, twins); }
+
+void cs_mirrors_reset(cs_device *device) { remove_matching(device, NULL); }

@@ -1,6 +1,7 @@
 /* The allocation table: one for the process, since a pointer alone tells which device it is on. */
 #include "table.h"
 
+#include <search.h>
 #include <stdlib.h>
 #include <utlist.h>
 
@@ -9,6 +10,13 @@ atomic_size_t cs_managed_allocations;
 static pthread_rwlock_t lock = PTHREAD_RWLOCK_INITIALIZER;
 static cs_ranges allocations, buffers;
 static cs_allocation *adopted;
+static void *adopted_in_order;
+
+/* Ranges that overlap count as equal. */
+static int compare_ranges(const void *left, const void *right) {
+  const cs_range *a = left, *b = right;
+  return (a->start > b->start + (b->size - 1)) - (b->start > a->start + (a->size - 1));
+}
 static _Atomic uint64_t last_id;
 
 cudaError_t cs_memory_list(cs_allocation *allocation) {
@@ -23,8 +31,10 @@ cudaError_t cs_memory_list(cs_allocation *allocation) {
 
 static void unlist(cs_allocation *allocation) {
   cs_ranges_remove(&allocations, &allocation->range);
-  if (!allocation->buffer)
+  if (!allocation->buffer) {
     DL_DELETE(adopted, allocation);
+    tdelete(allocation, &adopted_in_order, compare_ranges);
+  }
   if (allocation->kind == CS_MEMORY_MANAGED)
     cs_managed_allocations--;
   allocation->listed = false;
@@ -36,6 +46,20 @@ void cs_memory_unlist(cs_allocation *allocation) {
   pthread_rwlock_wrlock(&lock);
   unlist(allocation);
   pthread_rwlock_unlock(&lock);
+}
+
+static cudaError_t enter_adopted(cs_allocation *allocation) {
+  if (cs_ranges_overlap(&buffers, allocation->range.start, allocation->size))
+    return cudaErrorInvalidValue;
+  cs_allocation **found = tsearch(allocation, &adopted_in_order, compare_ranges);
+  if (!found || *found != allocation)
+    return found ? cudaErrorHostMemoryAlreadyRegistered : cudaErrorMemoryAllocation;
+  if (!cs_ranges_add(&allocations, &allocation->range)) {
+    tdelete(allocation, &adopted_in_order, compare_ranges);
+    return cudaErrorMemoryAllocation;
+  }
+  DL_APPEND(adopted, allocation);
+  return cudaSuccess;
 }
 
 cudaError_t cs_memory_adopt(cs_device *device, cs_memory_kind kind, void *pointer, size_t size,
@@ -52,16 +76,8 @@ cudaError_t cs_memory_adopt(cs_device *device, cs_memory_kind kind, void *pointe
       .listed = true,
       .internal = kind == CS_MEMORY_VARIABLE,
       .advice = {.preferred = cudaInvalidDeviceId, .prefetched = cudaInvalidDeviceId}};
-  cudaError_t error = cudaSuccess;
   pthread_rwlock_wrlock(&lock);
-  if (cs_ranges_overlap(&buffers, allocation->range.start, size))
-    error = cudaErrorInvalidValue;
-  else if (cs_ranges_overlap(&allocations, allocation->range.start, size))
-    error = cudaErrorHostMemoryAlreadyRegistered;
-  else if (!cs_ranges_add(&allocations, &allocation->range))
-    error = cudaErrorMemoryAllocation;
-  else
-    DL_APPEND(adopted, allocation);
+  cudaError_t error = enter_adopted(allocation);
   pthread_rwlock_unlock(&lock);
   if (error)
     free(allocation);

@@ -1,6 +1,8 @@
 /* Recording, awaiting and timing events. */
 #include "event.h"
 
+#include "src/core/memory/handles.h"
+
 #include <stdlib.h>
 
 enum { LIVE = 0x45564e54 };
@@ -15,7 +17,7 @@ typedef struct {
 } record;
 
 cudaError_t cs_event_check(const cs_event *event) {
-  if ((uintptr_t)event < 4096 || event->magic != LIVE)
+  if (!cs_handle_is_readable(event) || event->magic != LIVE)
     return cs_refuse(cudaErrorInvalidResourceHandle, "that is not a live event");
   return cs_device_use(event->device);
 }

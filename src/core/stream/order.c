@@ -258,6 +258,13 @@ static cudaError_t check_idle(cs_stream *stream) {
   return latest(stream) <= stream->completed ? cudaSuccess : cudaErrorNotReady;
 }
 
+cudaError_t cs_streams_wait_if_busy(cs_device *device) {
+  for (cs_stream *stream = device->streams; stream; stream = stream->next)
+    if (check_idle(stream))
+      return cs_streams_wait_all(device);
+  return device->sticky_error;
+}
+
 static cudaError_t check_idle_unless_legacy(cs_stream *stream) {
   return stream == stream->device->legacy ? cudaSuccess : check_idle(stream);
 }

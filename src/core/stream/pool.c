@@ -2,6 +2,8 @@
  * done. Until then only that same stream may have it again. */
 #include "pool.h"
 
+#include "src/core/memory/handles.h"
+
 #include <stdlib.h>
 
 enum { LIVE = 0x504f4f4c };
@@ -15,7 +17,7 @@ static cs_pool fresh_pool(cs_device *device, size_t max_size, cs_pool *next) {
 }
 
 cudaError_t cs_pool_check(const cs_pool *pool) {
-  if ((uintptr_t)pool < 4096 || pool->magic != LIVE)
+  if (!cs_handle_is_readable(pool) || pool->magic != LIVE)
     return cs_refuse(cudaErrorInvalidValue, "that is not a live pool");
   return cs_device_use(pool->device);
 }

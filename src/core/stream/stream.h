@@ -82,6 +82,8 @@ cs_allocation *cs_stream_reclaim(cs_stream *stream, size_t size);
 
 cudaError_t cs_streams_open(cs_device *device);
 cudaError_t cs_streams_wait_all(cs_device *device);
+/* The same, but with no work in flight it does not look through the mirrors. */
+cudaError_t cs_streams_wait_if_busy(cs_device *device);
 /* Whether all work is known to be done, and no launch is under way. */
 bool cs_streams_idle(const cs_device *device);
 void cs_streams_reset(cs_device *device);

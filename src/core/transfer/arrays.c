@@ -1,5 +1,5 @@
-/* Arrays and mipmapped arrays. An array's handle is its memory's device pointer, and a mipmapped
- * array's is that of its first level. */
+/* Arrays and mipmapped arrays. A handle is the device pointer of the memory, or of the first
+ * level's, with its kind in the top byte so that it passes for nothing else. */
 #include "arrays.h"
 
 #include "src/core/memory/handles.h"
@@ -9,6 +9,10 @@ typedef struct {
   cudaArray_t levels[CS_MAX_LEVELS];
   unsigned count;
 } mipmap_record;
+
+static void *as_handle(cs_handle_kind kind, const void *memory) {
+  return (void *)((uintptr_t)memory ^ (uintptr_t)1 << 56 << kind);
+}
 
 size_t cs_texel_bytes(const cudaChannelFormatDesc *format) {
   int bits = format->x, channels = format->z ? 4 : format->y ? 2 : 1;
@@ -58,11 +62,11 @@ static cudaError_t create(cs_handle_kind kind, const cudaChannelFormatDesc *form
   cudaError_t error = cs_allocate_internal(image.pitch * rows, &image.data);
   if (error)
     return error;
-  error = cs_handle_add(kind, image.data, &image, sizeof image);
+  error = cs_handle_add(kind, as_handle(kind, image.data), &image, sizeof image);
   if (error)
     cs_memory_release(cs_memory_find(image.data));
   else
-    *array = image.data;
+    *array = as_handle(kind, image.data);
   return error;
 }
 
@@ -106,7 +110,7 @@ static bool halve(size_t *side) {
 
 cudaError_t cs_mipmap_create(const cudaChannelFormatDesc *format, cudaExtent extent, unsigned flags,
                              unsigned levels, cudaMipmappedArray_t *mipmap) {
-  mipmap_record record = {.count = 0};
+  mipmap_record record = {0};
   cudaError_t error;
   bool shrank;
   do {
@@ -118,12 +122,13 @@ cudaError_t cs_mipmap_create(const cudaChannelFormatDesc *format, cudaExtent ext
       shrank |= halve(&extent.depth);
   } while (!error && shrank && record.count < levels);
 
+  void *handle = as_handle(CS_HANDLE_MIPMAP, record.levels[0]);
   if (!error)
-    error = cs_handle_add(CS_HANDLE_MIPMAP, record.levels[0], &record, sizeof record);
+    error = cs_handle_add(CS_HANDLE_MIPMAP, handle, &record, sizeof record);
   if (error)
     destroy_levels(&record);
   else
-    *mipmap = (void *)record.levels[0];
+    *mipmap = handle;
   return error;
 }
 
