@@ -1,5 +1,6 @@
 /* Porting by hand: OpenCL C programs, and the OpenCL objects behind CUDA's. */
 #include "api.h"
+#include "src/core/build/late_links.h"
 #include "src/core/graph/capture.h"
 #include "src/core/kernel/program.h"
 #include "src/core/kernel/reach.h"
@@ -136,12 +137,16 @@ static cudaError_t begin_work(cudaStream_t handle, cl_command_queue *queue, cs_s
 
 cudaError_t cudashimStreamBeginWork(cudaStream_t stream, cl_command_queue *queue) {
   cs_stream *found;
-  return CS_RESULT(begin_work(stream, queue, &found));
+  cudaError_t error = begin_work(stream, queue, &found);
+  if (!error)
+    cs_late_links_open(found->device);
+  return CS_RESULT(error);
 }
 
 cudaError_t cudashimStreamEndWork(cudaStream_t stream) {
   cs_stream *found;
   cudaError_t error = cs_stream_get(stream, &found);
+  cs_late_links_close(error ? NULL : found->queue);
   if (!error)
     cs_stream_end(found);
   return CS_RESULT(error);

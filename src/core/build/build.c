@@ -3,7 +3,10 @@
 
 #include "cache.h"
 #include "compiler_life.h"
+#include "late_links.h"
 #include "src/core/base/random.h"
+#include "src/core/base/shield.h"
+#include "src/core/device/pocl.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -62,6 +65,8 @@ static cudaError_t compile(cs_device *device, const char *title, const char *sou
            title);
     return cudaErrorCudartUnloading;
   }
+  if (device->can.links_late)
+    cs_pocl_mend_all();
   uint64_t start = cs_now();
   cl_int code;
   cl_program program = clCreateProgramWithSource(device->context, 1, &source, NULL, &code);
@@ -82,18 +87,13 @@ static cudaError_t compile(cs_device *device, const char *title, const char *sou
   return code == CL_OUT_OF_HOST_MEMORY ? cudaErrorMemoryAllocation : cudaErrorInvalidSource;
 }
 
-cudaError_t cs_build_from_source(cs_device *device, const char *title, const char *source,
-                                 const char *options, cl_program *program) {
-  cudaError_t error = compile(device, title, source, options, false, program);
-  cs_compiler_note_build(false);
-  return error;
-}
-
 static cl_program load(cs_device *device, const char *key, const char *options) {
   size_t size;
   unsigned char *binary = cs_cache_load(key, &size);
   if (!binary)
     return NULL;
+  if (device->can.links_late)
+    cs_pocl_mend_for_binary(binary, size);
   cl_program program = clCreateProgramWithBinary(device->context, 1, &device->id, &size,
                                                  (const unsigned char **)&binary, NULL, NULL);
   free(binary);
@@ -114,27 +114,52 @@ static void store(const char *key, cl_program program) {
   free(binary);
 }
 
-static cudaError_t obtain(cs_device *device, const char *title, const char *source,
-                          const char *options, bool tentative, cl_program *program) {
-  char *key = cs_cache_key(device, "binary", options, source);
+typedef struct {
+  cs_device *device;
+  const char *title, *source, *options;
+  cl_program *program;
+  bool tentative, uncached;
+} request;
+
+static cudaError_t load_or_compile(void *data) {
+  const request *job = data;
+  cs_device *device = job->device;
+  char *key = job->uncached ? NULL : cs_cache_key(device, "binary", job->options, job->source);
   cudaError_t error = cudaSuccess;
   /* A GPU's binary may be an intermediate form, which takes the compiler too. */
-  *program = cs_compiler_gone() && !device->can.cpu ? NULL : load(device, key, options);
-  if (*program) {
-    cs_log(CS_LOG_CALLS, "loaded %s from the cache", title);
+  *job->program = cs_compiler_gone() && !device->can.cpu ? NULL : load(device, key, job->options);
+  if (*job->program) {
+    cs_log(CS_LOG_CALLS, "loaded %s from the cache", job->title);
   } else {
-    error = compile(device, title, source, options, tentative, program);
+    error = compile(device, job->title, job->source, job->options, job->tentative, job->program);
     if (!error && key)
-      store(key, *program);
+      store(key, *job->program);
     cs_compiler_note_build(!error && key);
   }
   free(key);
   return error;
 }
 
+static cudaError_t obtain(request job) {
+  cudaError_t error =
+      job.device->can.links_late ? cs_pocl_find_linker(job.device->platform) : cudaSuccess;
+  cs_late_links_forget();
+  /* A driver that is asked for a binary links it there and then. */
+  cs_late_links_open(job.device);
+  if (!error)
+    error = cs_shield_build(load_or_compile, &job);
+  cs_late_links_close(NULL);
+  return error;
+}
+
 cudaError_t cs_build(cs_device *device, const char *title, const char *source, const char *options,
                      cl_program *program) {
-  return obtain(device, title, source, options, false, program);
+  return obtain((request){device, title, source, options, .program = program});
+}
+
+cudaError_t cs_build_from_source(cs_device *device, const char *title, const char *source,
+                                 const char *options, cl_program *program) {
+  return obtain((request){device, title, source, options, program, .uncached = true});
 }
 
 cudaError_t cs_build_tentatively(cs_device *device, const char *title, const char *source,
@@ -143,7 +168,8 @@ cudaError_t cs_build_tentatively(cs_device *device, const char *title, const cha
   size_t size;
   void *refusal = cs_cache_load(key, &size);
   cudaError_t error =
-      refusal ? cudaErrorInvalidSource : obtain(device, title, source, options, true, program);
+      refusal ? cudaErrorInvalidSource
+              : obtain((request){device, title, source, options, program, .tentative = true});
   if (error == cudaErrorInvalidSource && !refusal)
     cs_cache_store(key, "", 1);
   free(refusal);

@@ -3,6 +3,7 @@
  * Using an entry renews its date, and the oldest go when the folder outgrows its limit. */
 #include "cache.h"
 
+#include "src/core/base/folders.h"
 #include "src/module_format.h"
 
 #include <dirent.h>
@@ -184,16 +185,6 @@ static cudaError_t sweep(size_t keep, cudashimCacheInfo *kept) {
   return error;
 }
 
-static void make_folder(void) {
-  char path[sizeof folder];
-  memcpy(path, folder, sizeof path);
-  for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
-    *slash = 0;
-    mkdir(path, 0700);
-  }
-  mkdir(path, 0700);
-}
-
 static bool write_all(int file, const void *data, size_t size) {
   return write(file, data, size) == (ssize_t)size;
 }
@@ -207,7 +198,7 @@ void cs_cache_store(const char *key, const void *data, size_t size) {
   char path[PATH_MAX], temporary[PATH_MAX];
   path_of(key, SUFFIX, path);
   path_of(key, TEMPORARY_SUFFIX "XXXXXX", temporary);
-  make_folder();
+  cs_make_folders(folder);
   int file = mkostemp(temporary, O_CLOEXEC);
   if (file < 0) {
     cs_log(CS_LOG_ERRORS, "cannot write to the kernel cache in %s: %m", folder);

@@ -42,6 +42,7 @@ typedef struct {
   bool costly_binaries;    /* asking for a program's binary compiles each of its kernels again */
   bool null_buffers;       /* a null buffer with an offset is a pointer like any other */
   bool locals_by_name;     /* a kernel's local variables are found by their symbols: see caller.c */
+  bool links_late;         /* it links kernels as they are launched: see late_links.h and pocl.h */
   bool outlives_exit;      /* the driver still works after its exit handlers have run */
   bool needs_flush;        /* the driver holds commands back until clFlush */
   bool compiler_uses_rand; /* building a kernel disturbs the program's rand() */
@@ -114,6 +115,9 @@ cudaError_t cs_device_use(cs_device *device);
 /* The calling thread's device, opened. */
 cudaError_t cs_device_current(cs_device **device);
 
+cudaError_t cs_queue_create(const cs_device *device, cl_command_queue_properties properties,
+                            cl_command_queue *queue);
+
 /* Records an error that lasts until a reset, and returns the first such. */
 cudaError_t cs_device_fail(cs_device *device, cudaError_t error);
 /* As cs_cl, for a call that waits: its failure means that a kernel has faulted. */
@@ -132,6 +136,11 @@ extern cs_hooks cs_above;
 extern _Thread_local bool cs_in_host_function;
 extern _Thread_local int cs_current_device;
 extern atomic_int cs_open_devices;
+
+/* A child that was forked after the drivers started has their locks and queues but not their
+ * threads. */
+extern bool cs_forked;
+cudaError_t cs_refuse_forked(void);
 
 /* Whether CUDASHIM_DISABLE names it. */
 bool cs_disabled(const char *feature);

@@ -4,7 +4,7 @@
  * every device would otherwise wait for a CPU beside its GPUs. */
 #include "faults.h"
 #include "pocl.h"
-#include "src/core/base/random.h"
+#include "src/core/base/shield.h"
 
 #include <CL/cl_ext.h>
 #include <ctype.h>
@@ -31,6 +31,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_bool discovered;
 static cs_device devices[CS_MAX_DEVICES];
 static int device_count;
+static bool failure_explained;
 
 /* Kernels share pointers and structs with the host, so the device must lay them out alike. */
 static cl_int examine(candidate *item, bool *usable) {
@@ -89,6 +90,7 @@ static cudaError_t list_candidates(candidate *all, int *count) {
     cl_device_id ids[CS_MAX_DEVICES];
     cl_uint id_count = 0;
     code = cs_get_device_ids(platforms[p], CS_MAX_DEVICES, ids, &id_count);
+    failure_explained |= code == CL_DEVICE_NOT_AVAILABLE;
     if (code != CL_SUCCESS)
       continue;
     for (cl_uint d = 0; d < id_count && d < CS_MAX_DEVICES && *count < MAX_CANDIDATES &&
@@ -186,7 +188,10 @@ static selection keep_visible(const selection *chosen, const char *list) {
   return visible;
 }
 
-static cudaError_t discover(void) {
+static void note_fork(void) { cs_forked = true; }
+
+static cudaError_t discover(void *unused) {
+  (void)unused;
   static candidate all[MAX_CANDIDATES];
   int count = 0;
   cudaError_t error = list_candidates(all, &count);
@@ -200,10 +205,10 @@ static cudaError_t discover(void) {
 
   const char *wish = getenv("CUDASHIM_DEVICE"), *visible = getenv("CUDA_VISIBLE_DEVICES");
   selection chosen = choose(&ranked, wish);
-  if (!count)
+  if (!count && !failure_explained)
     cs_say("no OpenCL device found: install your GPU's OpenCL driver, or pocl-opencl-icd to run on "
            "the CPU");
-  else if (!chosen.count)
+  else if (count && !chosen.count)
     cs_say("CUDASHIM_DEVICE=%s matches no device; `cudashim devices` lists them", wish);
   if (visible)
     chosen = keep_visible(&chosen, visible);
@@ -221,13 +226,12 @@ static cudaError_t discover(void) {
 }
 
 cudaError_t cs_device_count(int *count) {
-  cudaError_t error = cudaSuccess;
-  if (!discovered) {
+  cudaError_t error = cs_forked ? cs_refuse_forked() : cudaSuccess;
+  if (!error && !discovered) {
     pthread_mutex_lock(&lock);
-    cs_random_set_aside();
     if (!discovered)
-      error = discover();
-    cs_random_restore();
+      error = pthread_atfork(NULL, NULL, note_fork) ? cudaErrorMemoryAllocation
+                                                    : cs_shield_start(discover, NULL);
     discovered = !error;
     pthread_mutex_unlock(&lock);
   }

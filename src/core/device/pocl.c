@@ -1,7 +1,11 @@
 /* Some of PoCL's defaults break correct kernels, and none can be changed through OpenCL. */
 #include "pocl.h"
 
+#include <dlfcn.h>
+#include <limits.h>
 #include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -40,18 +44,85 @@ static size_t worker_stack_size(void) {
   return smaller(smaller(memory / 4, share) >> 20, 576) << 20;
 }
 
+static struct sigaction pocls_sigfpe, programs_sigfpe;
+
+/* PoCL's handler steps over any division that traps, the host's too. */
+static void on_sigfpe(int number, siginfo_t *info, void *context) {
+  Dl_info code;
+  bool in_kernel = info->si_code > 0 && dladdr(info->si_addr, &code) &&
+                   strncmp(code.dli_fname, cs_pocl_folder(), strlen(cs_pocl_folder())) == 0;
+  const struct sigaction *action = in_kernel ? &pocls_sigfpe : &programs_sigfpe;
+  if (action->sa_handler == SIG_DFL || action->sa_handler == SIG_IGN) {
+    sigaction(number, action, NULL);
+    (void)raise(number);
+  } else if (action->sa_flags & SA_SIGINFO) {
+    action->sa_sigaction(number, info, context);
+  } else {
+    action->sa_handler(number);
+  }
+}
+
+static void divert_sigfpe(void) {
+  if (!pocls_sigfpe.sa_handler || sigaction(SIGFPE, NULL, &programs_sigfpe) != 0)
+    return;
+  struct sigaction ours = programs_sigfpe;
+  ours.sa_sigaction = on_sigfpe;
+  ours.sa_flags |= SA_SIGINFO;
+  sigaction(SIGFPE, &ours, NULL);
+}
+
+void cs_pocl_allow_division_by_zero(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, divert_sigfpe);
+}
+
+static bool has_linker(const char *folders) {
+  for (size_t length; folders && *folders; folders += length + (folders[length] == ':')) {
+    char path[PATH_MAX];
+    length = strcspn(folders, ":");
+    snprintf(path, sizeof path, "%.*s/ld", (int)length, folders);
+    if (access(path, X_OK) == 0)
+      return true;
+  }
+  return false;
+}
+
+/* PoCL's clang looks beside itself, in COMPILER_PATH and in PATH. One that is not the system's may
+ * well have brought its own. */
+cudaError_t cs_pocl_find_linker(cl_platform_id platform) {
+  static const char usual[] = "/usr/bin:/bin";
+  if (has_linker(getenv("PATH")) || has_linker(getenv("COMPILER_PATH")))
+    return cudaSuccess;
+  if (has_linker(usual))
+    return setenv("COMPILER_PATH", usual, 1) ? cudaErrorMemoryAllocation : cudaSuccess;
+  Dl_info driver;
+  if (!dladdr(platform, &driver) ||
+      (strncmp(driver.dli_fname, "/usr/lib", 8) != 0 && strncmp(driver.dli_fname, "/lib", 4) != 0))
+    return cudaSuccess;
+  cs_say("PoCL links each kernel with ld, which is neither on the PATH nor in /usr/bin; install "
+         "binutils");
+  return cudaErrorJitCompilerNotFound;
+}
+
 cl_int cs_get_device_ids(cl_platform_id platform, cl_uint room, cl_device_id *ids, cl_uint *count) {
   char name[128] = "";
   cl_int code = clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name, name, NULL);
   if (code != CL_SUCCESS)
     return code;
+  bool pocl = cs_is_pocl(name);
+  if (pocl && !cs_pocl_choose_folder())
+    return CL_DEVICE_NOT_AVAILABLE;
   pthread_attr_t defaults;
   size_t usual = 0, wanted = worker_stack_size();
-  bool have_defaults = cs_is_pocl(name) && pthread_getattr_default_np(&defaults) == 0;
+  bool have_defaults = pocl && pthread_getattr_default_np(&defaults) == 0;
+  struct sigaction before, after;
+  sigaction(SIGFPE, NULL, &before);
   bool raised = have_defaults && pthread_attr_getstacksize(&defaults, &usual) == 0 &&
                 wanted > usual && pthread_attr_setstacksize(&defaults, wanted) == 0 &&
                 pthread_setattr_default_np(&defaults) == 0;
   code = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, room, ids, count);
+  if (pocl && sigaction(SIGFPE, NULL, &after) == 0 && after.sa_handler != before.sa_handler)
+    pocls_sigfpe = after;
   if (have_defaults)
     worker_stack = raised ? wanted : usual;
   if (raised && pthread_attr_setstacksize(&defaults, usual) == 0)

@@ -5,6 +5,7 @@
 #include "signature.h"
 #include "src/core/base/text.h"
 #include "src/core/build/includes.h"
+#include "src/core/device/pocl.h"
 
 #include <stdlib.h>
 
@@ -49,6 +50,7 @@ cudaError_t cs_program_create(cs_device *device, const char *title, const char *
   cs_program *program = calloc(1, sizeof *program);
   if (!program)
     return cudaErrorMemoryAllocation;
+  cs_pocl_allow_division_by_zero();
   program->source = cs_expand_includes(title, source);
 
   program->options = strdup(options ? options : "");

@@ -32,10 +32,8 @@ static cudaError_t open_device(cs_device *device) {
     device->context = clCreateContext(properties, 1, &device->id, NULL, NULL, &code);
   }
   cudaError_t error = cs_cl(code, "clCreateContext");
-  if (!error && !device->service_queue) {
-    device->service_queue = clCreateCommandQueue(device->context, device->id, 0, &code);
-    error = cs_cl(code, "clCreateCommandQueue");
-  }
+  if (!error && !device->service_queue)
+    error = cs_queue_create(device, 0, &device->service_queue);
   if (!error && !device->store)
     error = cs_memory_open(device);
   if (!error && !device->service)

@@ -4,6 +4,7 @@
 
 #include "src/core/build/build.h"
 #include "src/core/build/includes.h"
+#include "src/core/build/late_links.h"
 
 #include <stdlib.h>
 
@@ -100,8 +101,7 @@ static cudaError_t enqueue(cs_device *device, cl_command_queue queue, kernel_nam
     error =
         cs_cl(clSetKernelArg(kernel, i, arguments[i].size, arguments[i].value), "clSetKernelArg");
   if (!error)
-    error = cs_cl(clEnqueueNDRangeKernel(queue, kernel, 3, NULL, global, local, 0, NULL, event),
-                  "clEnqueueNDRangeKernel");
+    error = cs_enqueue_kernel(device, queue, kernel, global, local, event);
   pthread_mutex_unlock(&device->service->lock);
   return error;
 }

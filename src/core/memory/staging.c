@@ -87,9 +87,7 @@ static cudaError_t take_lane(cs_device *device, cs_lane **result) {
   cs_lane *lane = calloc(1, sizeof *lane);
   if (!lane)
     return cudaErrorMemoryAllocation;
-  cl_int code;
-  lane->queue = clCreateCommandQueue(device->context, device->id, 0, &code);
-  cudaError_t error = cs_cl(code, "clCreateCommandQueue");
+  cudaError_t error = cs_queue_create(device, 0, &lane->queue);
   if (!error)
     error = cs_buffer_create(device, PIECE, true, &lane->pinned);
   if (error)

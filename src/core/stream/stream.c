@@ -1,6 +1,8 @@
 /* The life of a stream: handles, the per-thread streams, and recycling. order.c has its work. */
 #include "stream.h"
 
+#include "src/core/memory/handles.h"
+
 #include <stdlib.h>
 
 _Thread_local bool cs_null_is_per_thread;
@@ -50,7 +52,7 @@ cudaError_t cs_stream_get(cudaStream_t handle, cs_stream **stream) {
   if (!handle)
     handle = cs_null_is_per_thread ? cudaStreamPerThread : cudaStreamLegacy;
   if (handle != cudaStreamLegacy && handle != cudaStreamPerThread) {
-    if ((uintptr_t)handle < 4096 || handle->state != CS_STREAM_LIVE)
+    if (!cs_handle_is_readable(handle) || handle->state != CS_STREAM_LIVE)
       return cs_refuse(cudaErrorInvalidResourceHandle, "that is not a live stream");
     *stream = handle;
     return cs_device_use(handle->device);
@@ -89,15 +91,12 @@ static cudaError_t add_stream(cs_device *device, cs_stream **result) {
   cs_stream *stream = malloc(sizeof *stream);
   if (!stream)
     return cudaErrorMemoryAllocation;
-  cl_int code;
-  *stream = (cs_stream){
-      .state = CS_STREAM_LIVE,
-      .device = device,
-      .queue = clCreateCommandQueue(device->context, device->id, CL_QUEUE_PROFILING_ENABLE, &code),
-      .lock = PTHREAD_MUTEX_INITIALIZER,
-      .launch_lock = PTHREAD_MUTEX_INITIALIZER,
-      .next = device->streams};
-  cudaError_t error = cs_cl(code, "clCreateCommandQueue");
+  *stream = (cs_stream){.state = CS_STREAM_LIVE,
+                        .device = device,
+                        .lock = PTHREAD_MUTEX_INITIALIZER,
+                        .launch_lock = PTHREAD_MUTEX_INITIALIZER,
+                        .next = device->streams};
+  cudaError_t error = cs_queue_create(device, CL_QUEUE_PROFILING_ENABLE, &stream->queue);
   if (error) {
     free(stream);
     return error;

@@ -2,6 +2,7 @@
  * thread of the stream's own waits for the marker, does the work and completes the event. A
  * driver's event callback would not do: it must not block, and a host function may. */
 #include "report.h"
+#include "src/core/base/shield.h"
 #include "stream.h"
 
 #include <sched.h>
@@ -69,7 +70,10 @@ static cudaError_t start_worker(cs_stream *stream) {
     return cudaErrorMemoryAllocation;
   *worker = (cs_worker){.wake = PTHREAD_COND_INITIALIZER};
   pthread_t thread;
-  if (pthread_create(&thread, NULL, serve, stream) != 0) {
+  cs_heritage programs = cs_heritage_set_aside();
+  int failure = pthread_create(&thread, NULL, serve, stream);
+  cs_heritage_restore(&programs);
+  if (failure) {
     free(worker);
     return cudaErrorMemoryAllocation;
   }
