@@ -8,8 +8,9 @@ CUDA_VERSION := $(shell awk '/define CUDART_VERSION/ { print int($$3 / 1000) "."
 all: $(BUILD)/bin/cudashim-cc
 runtime: $(TOOLKIT)/version.txt
 
-$(call objects,tools/common/layout.c): PART_CPPFLAGS = -DCUDASHIM_CLANG='"$(LLVM_CLANG)"'
-tidy/tools/common/layout.c: TIDY_FLAGS += -DCUDASHIM_CLANG='"clang"'
+CLANG_CPPFLAGS = -DCUDASHIM_CLANG='"$(LLVM_CLANG)"' -DCUDASHIM_LLVM_MAJOR='"$(LLVM_MAJOR)"'
+$(call objects,tools/common/layout.c tools/cc/findings.c): PART_CPPFLAGS = $(CLANG_CPPFLAGS)
+tidy/tools/common/layout.c tidy/tools/cc/findings.c: TIDY_FLAGS += $(CLANG_CPPFLAGS)
 
 $(BUILD)/bin/cudashim-cc: $(call objects,$(wildcard tools/cc/*.c)) $(COMMON_OBJECTS) \
     $(call objects,src/core/build/cache.c src/core/base/log.c) | $(TOOLKIT)/version.txt

@@ -14,6 +14,6 @@ $(RTC_STAND_INS):
 
 LIBDEVICE := $(BUILD)/libexec/libdevice.ll
 all: $(LIBDEVICE)
-$(LIBDEVICE): translator/libdevice.cu $(HEADERS) $(RTC_STAND_INS) | $(CUDASHIM_CC)
+$(LIBDEVICE): translator/libdevice.cu $(HEADERS) $(RTC_STAND_INS) | $(CUDA_TOOLS)
 	@mkdir -p $(@D)
 	CUDASHIM_CACHE_SIZE=0 $(CUDASHIM_CC) -ptx --rtc-option=-g0 $< -o $@

@@ -1,4 +1,5 @@
 /* cudashim-translate: from clang's device-side bitcode to a module. cudashim-cc runs it. */
+#include "passes/dialect.h"
 #include "passes/passes.h"
 #include "ptx/ptx.h"
 #include "translator/module/writer.h"
@@ -33,12 +34,15 @@ static const struct {
   const char *name;
   void (*run)(LLVMModuleRef module);
 } passes[] = {
+    {"externals", resolve_externals},
     {"prepare", prepare},
     {"inline", inline_calls},
     {"indirect-calls", resolve_indirect_calls},
+    {"variables", lower_built_in_variables},
     {"ptx", lower_inline_ptx},
     {"optimise", optimise},
     {"unsupported", withdraw_unsupported_kernels},
+    {"host-calls", fail_at_host_calls},
     {"exchanges", add_exchanges},
     {"share-locals", share_local_arrays},
     {"legalise", legalise},

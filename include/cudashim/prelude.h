@@ -24,17 +24,6 @@ inline __attribute__((always_inline)) long double __cudashim_logl(long double __
 #include <cuda_runtime.h>
 #undef __builtin_logl
 
-#define __device_builtin__
-#define __inline_hint__
-#ifndef __maxnreg__
-#define __maxnreg__(count)
-#endif
-
-/* Stands in for a __shared__ variable whose type has a constructor, which nvcc does not run. */
-template <class T, unsigned long alignment> union alignas(alignment) __cudashim_unconstructed {
-  T value;
-  __device__ __cudashim_unconstructed() {}
-  __device__ ~__cudashim_unconstructed() {}
-};
+#include <cudashim/device/dialect.h>
 
 #endif

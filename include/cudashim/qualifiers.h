@@ -21,7 +21,9 @@
 #ifndef __global__
 #define __global__ __CUDASHIM_ATTRIBUTE(global)
 #endif
-#ifndef __shared__
+#if !defined(__shared__) && defined(__CUDASHIM_PLUGIN__)
+#define __shared__ __attribute__((cudashim_shared))
+#elif !defined(__shared__)
 #define __shared__ __CUDASHIM_ATTRIBUTE(shared)
 #endif
 #ifndef __constant__
@@ -40,7 +42,23 @@
 #define __managed__ __device__
 #endif
 #define __launch_bounds__(...) __CUDASHIM_ATTRIBUTE(launch_bounds(__VA_ARGS__))
+#ifdef __CUDA_ARCH__
+#define __grid_constant__ __attribute__((annotate("grid_constant")))
+#else
 #define __grid_constant__
+#endif
+
+/* What the toolkit marks its own declarations with, and code modelled on it does too. */
+#define __builtin_align__(bytes) __align__(bytes)
+#define __no_return__ __attribute__((noreturn))
+#define __nv_pure__ __attribute__((pure))
+#define __device_builtin__
+#define __cudart_builtin__
+#define __inline_hint__
+#define __local_maxnreg__(count)
+#ifndef __maxnreg__
+#define __maxnreg__(count)
+#endif
 
 /* A device function that these headers define. It has no lines of its own in the debug
  * information, so that an error inside it points at the user's call. */

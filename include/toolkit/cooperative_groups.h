@@ -2,7 +2,7 @@
 #ifndef _COOPERATIVE_GROUPS_H_
 #define _COOPERATIVE_GROUPS_H_
 
-#if defined(__cplusplus) && defined(__CUDA__)
+#if defined(__cplusplus) && defined(__CUDACC__)
 #include <cudashim/groups/block.h>
 #include <cudashim/groups/coalesced.h>
 #include <cudashim/groups/tile.h>

@@ -5,7 +5,7 @@
 #include <cuda_runtime.h>
 #include <stdint.h>
 
-#ifdef __CUDA__
+#ifdef __CUDACC__
 typedef uint64_t __mbarrier_t;
 typedef uint64_t __mbarrier_token_t;
 

@@ -4,7 +4,7 @@
 
 #include <cuda_awbarrier_primitives.h>
 
-#ifdef __CUDA__
+#ifdef __CUDACC__
 #define __CUDASHIM_COPY(kind, size)                                                                \
   __asm__ volatile("cp.async." kind ".shared.global [%0], [%1], " #size ", %2;"                    \
                    :                                                                               \

@@ -3,7 +3,7 @@
 #define __CUDA_MMA_H__
 #pragma GCC system_header
 
-#if defined(__cplusplus) && defined(__CUDA__)
+#if defined(__cplusplus) && defined(__CUDACC__)
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 

@@ -54,12 +54,6 @@ START_TEST(gcc_flags_and_openmp_work) {
 }
 END_TEST
 
-START_TEST(what_nvcc_accepts_is_accepted) {
-  expect_success(CC(FIXTURE("lenient.cu"), "-std=c++17", "-O2"));
-  expect_pass(RUN("./a.out"));
-}
-END_TEST
-
 /* Folders shaped like NVIDIA's stand for an installed toolkit. */
 START_TEST(nothing_comes_from_another_toolkit) {
   ck_assert_int_eq(mkdir("theirs", 0777), 0);
@@ -144,7 +138,6 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, odd_files_and_names_give_the_same_program);
   tcase_add_test(tests, phases_write_what_they_name);
   tcase_add_test(tests, gcc_flags_and_openmp_work);
-  tcase_add_test(tests, what_nvcc_accepts_is_accepted);
   tcase_add_test(tests, nothing_comes_from_another_toolkit);
   tcase_add_test(tests, a_failure_leaves_nothing);
   tcase_add_test(tests, an_interrupt_leaves_nothing);

@@ -4,7 +4,7 @@
  * clang reads what it embeds only when it has parsed the whole file, so both sides start together
  * and the host side reads from a pipe. Its messages wait in a file, and are shown only if the
  * device side had no error: most would be the same. */
-#include "driver.h"
+#include "findings.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -29,15 +29,13 @@ static const char lenient_flags[] =
     "-Wno-reserved-user-defined-literal -Wno-invalid-constexpr -Wno-enum-constexpr-conversion "
     "-Wno-missing-template-arg-list-after-template-kw -Wno-address-of-temporary "
     "-Wno-dynamic-exception-spec -Wno-invalid-source-encoding -Wno-vla-cxx-extension "
-    "-Wno-cuda-compat -Wno-deprecated-literal-operator";
+    "-Wno-error=return-mismatch -Wno-cuda-compat -Wno-deprecated-literal-operator";
 
 /* NVRTC has no system headers, and libraries know it by the macros that it lacks. Debian's libcu++
  * is in /usr/include. */
 static const char rtc_flags[] =
     "-nostdlibinc -nostdinc++ -fgnuc-version=0 -U__clang__ -U__NVCC__ "
     "-U__STDC_HOSTED__ -U__linux__ -U__cpp_pack_indexing -D__CUDACC_RTC__ -idirafter /usr/include";
-
-enum { MAX_REPAIR_ROUNDS = 16 };
 
 static const char *standard_of(const request *job) {
   if (!job->standard)
@@ -91,6 +89,7 @@ static List side_flags(const request *job, bool device_side) {
     add_host_compiler_flags(job, &argv, device_side);
   hide_foreign_headers(&argv);
   list_extend(&argv, split(lenient_flags, " "));
+  add_plugin(&argv);
   add_repair_flags(&argv);
   if (device_side)
     ADD(&argv, "-U__CUDA_ARCH__", format("-D__CUDA_ARCH__=%s", job->architecture));
@@ -149,14 +148,12 @@ static void suggest_package(const char *messages) {
 }
 
 /* False if clang failed, but the source has been repaired and deserves another try. */
-static bool finish_clang(pid_t child, const char *messages_path) {
-  static int rounds;
+static bool finish_clang(pid_t child, const char *messages_path, bool device_side) {
   int status = child ? finish_process(child) : 0;
   const char *messages = child ? read_whole(messages_path, MAX_MODULE_BYTES).bytes : "";
-  if (status == 1 && ++rounds <= MAX_REPAIR_ROUNDS && repair_sources(messages))
+  if (status == 1 && repair_sources(messages, device_side))
     return false;
-  rounds = 0;
-  fputs(messages, stderr);
+  fputs(status == 1 ? messages_before_repair(messages, device_side) : messages, stderr);
   suggest_package(messages);
   explain_missing_headers(without_colours(messages));
   require_success(clang_program(), status);
@@ -165,8 +162,16 @@ static bool finish_clang(pid_t child, const char *messages_path) {
 
 static bool make_bitcode(const request *job, List flags, const char *source, const char *bitcode) {
   process device = {.argv = for_source(job, flags, source), .err = scratch_path("device-messages")};
+  ask_for_findings(&device.argv, true);
   ADD(&device.argv, "-c", "-o", bitcode);
-  return finish_clang(announce(job, device.argv) ? start_process(device) : 0, device.err);
+  return finish_clang(announce(job, device.argv) ? start_process(device) : 0, device.err, true);
+}
+
+static void translate(const request *job, List argv) {
+  int status = announce(job, argv) ? finish_process(start_process((process){.argv = argv})) : 0;
+  if (status == 1)
+    fputs(messages_about_dropped_code(), stderr);
+  require_success(argv.strings[0], status);
 }
 
 static contents embedded_form(const request *job, const char *source, const char *path) {
@@ -174,7 +179,7 @@ static contents embedded_form(const request *job, const char *source, const char
     const char *module = intermediate(job, source, ".cudashim.module");
     List argv = translator_command(job, job->math, module, source);
     list_add(&argv, path);
-    run_stage(job, argv);
+    translate(job, argv);
     path = module;
   }
   if (job->dry_run)
@@ -208,6 +213,7 @@ static bool try_object(const request *job, const char *source, const char *bitco
   process host = {.argv = for_source(job, sides[0], source),
                   .err = scratch_path("host-messages"),
                   .input = ends[0]};
+  ask_for_findings(&host.argv, false);
   add_dependency_flags(job, &host.argv, target);
   if (job->last_phase == PHASE_HOST_SOURCE)
     ADD(&host.argv, "-S", "-g0", "-fno-integrated-as");
@@ -221,7 +227,7 @@ static bool try_object(const request *job, const char *source, const char *bitco
     return false;
   }
   send_and_close(ends[1], embedded_form(job, source, bitcode));
-  return finish_clang(child, host.err);
+  return finish_clang(child, host.err, false);
 }
 
 static void compile_object(const request *job, const char *source, const char *object,
@@ -229,6 +235,7 @@ static void compile_object(const request *job, const char *source, const char *o
   const char *bitcode = intermediate(job, source, ".cudashim.bc");
   while (!try_object(job, source, bitcode, object, target))
     continue;
+  check_lambdas(object);
   if (job->relocatable)
     name_unit_symbols(job, object, unit_id(job, source));
 }
@@ -253,7 +260,7 @@ static void emit_opencl(const request *job, const char *source, const char *outp
     continue;
   List argv = translator_command(job, job->math, scratch_path("module"), source);
   ADD(&argv, "--emit-cl", output, bitcode);
-  run_stage(job, argv);
+  translate(job, argv);
 }
 
 const char *compile_device_side(const request *job, const char *source) {
@@ -266,6 +273,8 @@ const char *compile_device_side(const request *job, const char *source) {
     list_add(&flags, "-S");
     made = make_bitcode(job, flags, source, text);
   }
+  if (!job->no_warnings)
+    warn_of_repairs();
   return text;
 }
 
@@ -282,7 +291,8 @@ void compile_cuda(const request *job, const char *source, const char *output, co
     add_dependency_flags(job, &argv, target);
     ADD(&argv, "-E", "-o", output);
     process run = {.argv = argv, .err = scratch_path("device-messages")};
-    while (!finish_clang(announce(job, argv) ? start_process(run) : 0, run.err))
-      continue;
+    finish_clang(announce(job, argv) ? start_process(run) : 0, run.err, true);
   }
+  if (!job->no_warnings)
+    warn_of_repairs();
 }

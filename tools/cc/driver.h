@@ -112,8 +112,13 @@ List translator_command(const request *job, unsigned math, const char *module, c
  * gets the precompiled prelude for those flags, if that can be had. */
 void add_precompiled_preludes(List *commands, size_t count);
 
-/* repair.c. True if clang's messages led to an edit, so that another run may succeed. */
-bool repair_sources(const char *messages);
+/* repair.c. True if that side's errors led to an edit, so that another run may succeed. */
+bool repair_sources(const char *messages, bool device_side);
+/* What to show for a failed run: the messages from before a repair, if its line still fails. */
+const char *messages_before_repair(const char *messages, bool device_side);
+/* The errors of functions that were left out, for when the translator fails. */
+const char *messages_about_dropped_code(void);
+void warn_of_repairs(void);
 void forget_repairs(void);
 void add_repair_flags(List *argv);
 void add_repaired_sources(List *argv);

@@ -4,7 +4,7 @@
  * The key holds the preprocessor's output, with its macros, which costs a sixth of a compile. So
  * whatever could change the prelude changes the key: a variable of the environment, an edited
  * header, or a new one that hides another. Whatever goes wrong, the command is left as it was. */
-#include "driver.h"
+#include "findings.h"
 
 #include "src/core/build/cache.h"
 #include "src/module_format.h"
@@ -66,6 +66,7 @@ static const char *key_of(List command, contents preprocessed) {
     else
       text_print(&key, "%zu %s\n", strlen(command.strings[i]), command.strings[i]);
   bool known = describe_file(&key, find_program(command.strings[0]));
+  known &= describe_file(&key, plugin_path());
   static const char marker[] = "\n# 1 \"";
   for (const char *at = strstr(preprocessed.bytes, marker); at; at = strstr(at, marker)) {
     at += strlen(marker);

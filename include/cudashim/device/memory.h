@@ -8,6 +8,7 @@
 /* 0 for global memory, 1 for shared, 2 for a thread's own. */
 __CUDASHIM_PURE_HELPER unsigned __cs_space_of(const void *pointer);
 __CUDASHIM_PURE_HELPER unsigned __cs_is_constant(const void *pointer);
+__CUDASHIM_PURE_HELPER unsigned __cs_is_grid_constant(const void *pointer);
 /* Shared memory by 32-bit address. */
 __CUDASHIM_PURE_HELPER unsigned __cs_shared_offset(const void *pointer);
 __CUDASHIM_PURE_HELPER void *__cs_shared_pointer(unsigned offset);
@@ -59,11 +60,16 @@ __CUDASHIM_STORE(__stwt)
 #undef __CUDASHIM_STORE
 
 __CUDASHIM_DEVICE unsigned __isConstant(const void *pointer) { return __cs_is_constant(pointer); }
+__CUDASHIM_DEVICE unsigned __isGridConstant(const void *pointer) {
+  return __cs_is_grid_constant(pointer);
+}
 __CUDASHIM_DEVICE unsigned __isGlobal(const void *pointer) {
-  return __cs_space_of(pointer) == 0 && !__isConstant(pointer);
+  return __cs_space_of(pointer) == 0 && !__isConstant(pointer) && !__isGridConstant(pointer);
 }
 __CUDASHIM_DEVICE unsigned __isShared(const void *pointer) { return __cs_space_of(pointer) == 1; }
-__CUDASHIM_DEVICE unsigned __isLocal(const void *pointer) { return __cs_space_of(pointer) == 2; }
+__CUDASHIM_DEVICE unsigned __isLocal(const void *pointer) {
+  return __cs_space_of(pointer) == 2 && !__isGridConstant(pointer);
+}
 
 __CUDASHIM_DEVICE size_t __cvta_generic_to_shared(const void *pointer) {
   return __cs_shared_offset(pointer);

@@ -5,21 +5,18 @@
 #include <cudashim/qualifiers.h>
 #include <vector_types.h>
 
-/* clang's own header declares threadIdx, blockIdx, blockDim, gridDim and warpSize. It leaves their
- * conversions to be defined. */
-#include <__clang_cuda_builtin_vars.h>
-
-#define __CUDASHIM_INDEX_CONVERSIONS(type)                                                         \
-  __device__ inline type::operator dim3() const { return dim3(x, y, z); }                          \
-  __device__ inline type::operator uint3() const {                                                 \
-    uint3 index = {x, y, z};                                                                       \
-    return index;                                                                                  \
-  }
-__CUDASHIM_INDEX_CONVERSIONS(__cuda_builtin_threadIdx_t)
-__CUDASHIM_INDEX_CONVERSIONS(__cuda_builtin_blockIdx_t)
-__CUDASHIM_INDEX_CONVERSIONS(__cuda_builtin_blockDim_t)
-__CUDASHIM_INDEX_CONVERSIONS(__cuda_builtin_gridDim_t)
-#undef __CUDASHIM_INDEX_CONVERSIONS
+/* The translator supplies these. The host has none, but may hold code that names them. */
+#ifdef __CUDA_ARCH__
+#define __CUDASHIM_BUILT_IN __device__
+#else
+#define __CUDASHIM_BUILT_IN __attribute__((weak))
+#endif
+extern "C" {
+extern const __CUDASHIM_BUILT_IN uint3 threadIdx, blockIdx;
+extern const __CUDASHIM_BUILT_IN dim3 blockDim, gridDim;
+}
+#undef __CUDASHIM_BUILT_IN
+__device__ const int warpSize = 32;
 
 /* __syncthreads itself is built into clang. */
 __CUDASHIM_HELPER void __cs_syncthreads(void);

@@ -21,7 +21,7 @@ typedef ulong cudashim_u64;
 #else
 #include <math.h>
 typedef unsigned long long cudashim_u64;
-#ifdef __CUDA__
+#ifdef __CUDACC__
 #define __CUDASHIM_RANDOM static __attribute__((host, device, unused)) __inline__
 #else
 #define __CUDASHIM_RANDOM static __attribute__((unused)) __inline__

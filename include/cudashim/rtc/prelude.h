@@ -14,9 +14,6 @@
 #define __CUDACC_RTC_INT128__
 #define __NV_BUILTIN_INITIALIZER_LIST
 #define __NV_BUILTIN_MOVE_FORWARD
-#define __device_builtin__
-#define __inline_hint__
-#define __maxnreg__(count)
 
 /* What a name expression becomes. A function on the device cannot name a kernel itself. */
 #define __CUDASHIM_NAME(number, ...)                                                               \
@@ -26,8 +23,6 @@
   }
 
 typedef long clock_t;
-/* libcu++ names this, and has no use for it here. */
-__device__ unsigned __isGridConstant(const void *);
 
 __device__ inline void *operator new(size_t __size) { return malloc(__size); }
 __device__ inline void *operator new[](size_t __size) { return malloc(__size); }
@@ -114,5 +109,7 @@ __CUDASHIM_DEVICE float pow(float __x, int __y) { return pow(__x, float(__y)); }
 #include <cudashim/device/texture.h>
 #include <cudashim/device/threads.h>
 #include <cudashim/device/warp.h>
+
+#include <cudashim/device/dialect.h>
 
 #endif

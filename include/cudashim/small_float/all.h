@@ -8,7 +8,7 @@
 
 #include <cudashim/small_float/arithmetic.h>
 
-#ifdef __CUDA__
+#ifdef __CUDACC__
 #include <cudashim/small_float/device.h>
 #endif
 

@@ -3,7 +3,7 @@
 #ifndef CUDASHIM_COOPERATIVE_GROUPS_MEMCPY_ASYNC_H
 #define CUDASHIM_COOPERATIVE_GROUPS_MEMCPY_ASYNC_H
 
-#if defined(__cplusplus) && defined(__CUDA__)
+#if defined(__cplusplus) && defined(__CUDACC__)
 #include <cooperative_groups.h>
 
 namespace cooperative_groups {

@@ -2,7 +2,7 @@
 #ifndef CUDASHIM_COOPERATIVE_GROUPS_REDUCE_H
 #define CUDASHIM_COOPERATIVE_GROUPS_REDUCE_H
 
-#if defined(__cplusplus) && defined(__CUDA__)
+#if defined(__cplusplus) && defined(__CUDACC__)
 #include <cudashim/groups/operators.h>
 
 namespace cooperative_groups {
