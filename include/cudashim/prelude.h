@@ -26,4 +26,14 @@ inline __attribute__((always_inline)) long double __cudashim_logl(long double __
 
 #include <cudashim/device/dialect.h>
 
+/* NVIDIA's runtime has the same names, and would crash on this file's device code. It lacks this
+ * one, which the linker then prints. If both are linked, ours finds out whose functions the program
+ * got. */
+#ifndef __CUDA_ARCH__
+extern "C" void __cudashim_link_with_the_libcudart_of_cudashim_not_of_nvidia(const char *success);
+__attribute__((constructor(101))) static void __cudashim_check_runtime() {
+  __cudashim_link_with_the_libcudart_of_cudashim_not_of_nvidia(cudaGetErrorName(cudaSuccess));
+}
+#endif
+
 #endif

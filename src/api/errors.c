@@ -1,5 +1,8 @@
 /* Error names and texts, and each thread's last error. */
 #include "api.h"
+#include "registration.h"
+
+#include <stdlib.h>
 
 static _Thread_local cudaError_t last_error;
 _Thread_local int cs_driver_calls, cs_runtime_device = -1;
@@ -158,6 +161,14 @@ static const char *describe(cudaError_t error, bool as_name) {
 }
 
 const char *cudaGetErrorName(cudaError_t error) { return describe(error, true); }
+
+void __cudashim_link_with_the_libcudart_of_cudashim_not_of_nvidia(const char *success) {
+  if (success == describe(cudaSuccess, true))
+    return;
+  cs_say("code from cudashim-cc is calling another CUDA runtime, such as NVIDIA's libcudart, which "
+         "cannot run it. Link with cudashim-cc, or take the other's folder out of the link's -L");
+  exit(EXIT_FAILURE);
+}
 
 const char *cudaGetErrorString(cudaError_t error) { return describe(error, false); }
 
