@@ -12,7 +12,7 @@ tidy/tools/cudashim/doctor.c: TIDY_FLAGS += -DCUDASHIM_LLVM_MAJOR='"$(LLVM_MAJOR
 
 $(BUILD)/bin/cudashim: $(call objects,$(wildcard tools/cudashim/*.c)) $(COMMON_OBJECTS)
 	@mkdir -p $(@D)
-	$(CC) $(LDFLAGS) $^ -ldl -o $@
+	$(CC) $(LDFLAGS) $^ -ldl -ljansson -o $@
 
 $(BUILD)/share/cudashim/%: tools/cudashim/%
 	@install -D -m 644 $< $@

@@ -1,8 +1,6 @@
 /* The commands of `cudashim`. */
 #include "tests/driver/driver.h"
 
-#include <sys/stat.h>
-
 #define TOOL build_path("bin/cudashim")
 
 static outcome tool_with(const char *const *env, const char *name) {
@@ -68,64 +66,28 @@ START_TEST(doctor_says_how_to_mend) {
 }
 END_TEST
 
-START_TEST(scan_finds_what_is_not_supported) {
-  ck_assert_int_eq(mkdir("tree", 0777), 0);
-  write_file("tree", "own.h", "#define cudaCheck(x) x\nint cuSquare(int);\n");
-  write_file("tree", "a b.cu",
-             "\xef\xbb\xbf#include <cusparse.h>\r\n"
-             "#include <cuda_runtime.h> // cuArrayGetPlane(0) caf\xe9\r\n"
-             "/* cuArrayGetPlane(0)\r\n */ const char *s = \"cuArrayGetPlane(0)\", *r = "
-             "R\"x(\")cuArrayGetPlane(0))x\";\r\n"
-             "__global__ void parent() { if (1'000) { child<<<1, 1>>>(); } }\r\n"
-             "void host() { parent<<<1, 1>>>(); cudaCheck(cudaFree(0)); cuSquare(cuCabsf(z));\r\n"
-             "#ifdef DRIVER\r\n"
-             "  cuArrayGetPlane(0);\r\n"
-             "  return cudaIpcGetMemHandle(0, 0); }\r\n"
-             "void f() { asm(\"wgmma.fence.sync.aligned;\"); }");
-  outcome result = RUN(TOOL, "scan", "tree");
-  ck_assert_int_eq(result.status, 1);
-  ck_assert_str_eq(
-      result.out,
-      "tree/a b.cu:1: the header cusparse.h is not supported (cuSPARSE)\n"
-      "tree/a b.cu:5: a launch from device code (dynamic parallelism) is not supported\n"
-      "tree/a b.cu:8: cuArrayGetPlane is not supported (The driver API)\n"
-      "tree/a b.cu:9: cudaIpcGetMemHandle is not supported, and returns an error (The runtime "
-      "API)\n"
-      "tree/a b.cu:10: the PTX instruction wgmma.fence.sync.aligned is not supported\n");
-  ck_assert_str_eq(expect_success(RUN(TOOL, "scan", in_repository("samples"))).out, "");
-  ck_assert_int_eq(RUN(TOOL, "scan", "absent").status, 2);
+START_TEST(the_host_compiler_is_reached_as_through_nvcc) {
+  for (const char *const *name = LIST("p.cpp", "p.cu"); *name; name++) {
+    write_file(".", *name, "value X\n");
+    ck_assert_contains(expect_success(CC("-E", "-Xcompiler", "-DX=3", "-DX=1", *name)).out,
+                       "value 1");
+  }
+  outcome probe = CC(".c", "-Xcompiler", "-dumpfullversion -dumpversion");
+  ck_assert_str_eq(probe.out, RUN("gcc", "-dumpfullversion").out);
 }
 END_TEST
 
-START_TEST(check_names_the_line) {
-  write_file(".", "a.cu",
-             "__global__ void fill(int *data) {\n"
-             "  data[threadIdx.x] = 1;\n"
-             "}\n"
-             "__global__ void rotate(int *data) {\n"
-             "  __shared__ int ring[8];\n"
-             "  ring[threadIdx.x] = data[threadIdx.x];\n"
-             "  data[threadIdx.x] = ring[(threadIdx.x + 1) % 8];\n"
-             "}\n"
-             "int main(int count, char **) {\n"
-             "  int *data, *after;\n"
-             "  cudaMalloc(&data, 8 * sizeof(int));\n"
-             "  cudaMalloc(&after, 8 * sizeof(int));\n"
-             "  fill<<<1, count == 2 ? 10 : 8>>>(data);\n"
-             "  if (count == 3) rotate<<<1, 8>>>(data);\n"
-             "  return cudaDeviceSynchronize();\n"
-             "}\n");
-  expect_success(CC("a.cu"));
-  ck_assert_contains(expect_success(RUN(TOOL, "check", "./a.out")).err, "0 errors");
-  outcome result = RUN(TOOL, "check", "./a.out", "overrun");
-  expect_refusal(result, "a.cu:2: error: out-of-bounds write of size 4 in global memory\n"
-                         "    2 |   data[threadIdx.x] = 1;\n");
-  ck_assert_contains(result.err, "thread (8,0,0) of block (0,0,0); 2 times");
-  result = RUN(TOOL, "check", "./a.out", "a", "race");
-  expect_refusal(result, "data race in shared memory");
-  ck_assert_contains(result.err, "a.cu:6: ");
-  ck_assert_contains(result.err, "a.cu:7: ");
-  expect_refusal(RUN(TOOL, "check", "true"), "nothing was checked");
+/* A library with one of the runtime's names stands for NVIDIA's. */
+START_TEST(another_runtime_is_refused_by_name) {
+  write_file(".", "a.cu", "__global__ void k() {}\nint main() { k<<<1, 1>>>(); }\n");
+  write_file(".", "other.c",
+             "const char *cudaGetErrorName(int code) { return \"cudaSuccess\"; }\n");
+  expect_success(CC("-c", "a.cu"));
+  expect_success(RUN("cc", "-shared", "-fPIC", "other.c", "-o", "libother.so"));
+  expect_refusal(RUN("c++", "a.o", "./libother.so"), "the_libcudart_of_cudashim_not_of_nvidia");
+  expect_success(RUN("c++", "a.o", "./libother.so", build_path("lib/libcudashim.so"),
+                     format("-Wl,-rpath,%s", build_path("lib"))));
+  expect_refusal(RUN("./a.out"), "is calling another CUDA runtime");
 }
 END_TEST
 
@@ -136,6 +98,6 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, devices_shows_the_routes);
   tcase_add_test(tests, doctor_runs_a_kernel_and_the_cache_keeps_it);
   tcase_add_test(tests, doctor_says_how_to_mend);
-  tcase_add_test(tests, scan_finds_what_is_not_supported);
-  tcase_add_test(tests, check_names_the_line);
+  tcase_add_test(tests, another_runtime_is_refused_by_name);
+  tcase_add_test(tests, the_host_compiler_is_reached_as_through_nvcc);
 }

@@ -82,11 +82,11 @@ static List side_flags(const request *job, bool device_side) {
     list_add(&argv, format("-O%s", job->optimisation));
   if (for_rtc)
     ADD(&argv, "-I", toolkit_path("include/cudashim/rtc"));
+  else
+    add_host_compiler_flags(job, &argv, device_side);
   add_preprocessor_flags(job, &argv);
   if (for_rtc)
     list_extend(&argv, split(rtc_flags, " "));
-  else
-    add_host_compiler_flags(job, &argv, device_side);
   hide_foreign_headers(&argv);
   list_extend(&argv, split(lenient_flags, " "));
   add_plugin(&argv);
@@ -289,7 +289,11 @@ void compile_cuda(const request *job, const char *source, const char *output, co
   } else {
     List argv = for_source(job, side_flags(job, true), source);
     add_dependency_flags(job, &argv, target);
-    ADD(&argv, "-E", "-o", output);
+    /* As with any preprocessor, the standard output gets the text in spite of errors. */
+    bool direct = job->last_phase == PHASE_PREPROCESS && !job->output && !job->dry_run;
+    if (direct)
+      write_whole(output, "", 0);
+    ADD(&argv, "-E", "-o", direct ? "-" : output);
     process run = {.argv = argv, .err = scratch_path("device-messages")};
     finish_clang(announce(job, argv) ? start_process(run) : 0, run.err, true);
   }

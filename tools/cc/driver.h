@@ -8,6 +8,7 @@
 #include "tools/common/files.h"
 #include "tools/common/layout.h"
 #include "tools/common/process.h"
+#include "tools/common/words.h"
 
 #include <cuda_runtime_shim.h>
 #include <stdint.h>
@@ -17,7 +18,6 @@ enum { CUDA_MAJOR = CUDART_VERSION / 1000, CUDA_MINOR = CUDART_VERSION % 1000 / 
 /* The limits that docs/compiler.md states. */
 enum {
   MAX_SOURCE_BYTES = 256 << 20,
-  MAX_OPTIONS_BYTES = 16 << 20,
   MAX_OPTIONS_DEPTH = 32,
   MAX_MODULE_BYTES = 1 << 30,
 };
@@ -62,14 +62,6 @@ typedef struct {
 
 /* options.c */
 void parse_command_line(request *job, int count, char **arguments);
-
-/* words.c */
-List words_of_options_file(const char *path);
-/* As a shell splits, with no expansion. `origin` is for messages. */
-List shell_words(const char *line, const char *origin);
-/* The value of -Xcompiler or one of its kin. */
-List forwarded_words(const char *value);
-List macro_definitions(const char *value);
 
 /* stage.c */
 const char *shown_word(const char *word, bool is_file);

@@ -3,7 +3,9 @@
 
 #include <errno.h>
 #include <iconv.h>
+#include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -26,6 +28,16 @@ const char *extension(const char *path) {
 
 const char *without_extension(const char *path) {
   return format("%.*s", (int)(strlen(path) - strlen(extension(path))), path);
+}
+
+const char *resolved(const char *folder, const char *path) {
+  char real[PATH_MAX];
+  path = *path == '/' ? path : format("%s/%s", folder, path);
+  return realpath(path, real) ? format("%s", real) : path;
+}
+
+bool is_within(const char *path, const char *folder) {
+  return starts_with(path, folder) && (strchr("/", path[strlen(folder)]) || equal(folder, "/"));
 }
 
 bool exists(const char *path) {

@@ -11,6 +11,11 @@ const char *folder_of(const char *path);
 const char *extension(const char *path);
 const char *without_extension(const char *path);
 
+/* The absolute path, with links resolved, of one that starts at `folder`. */
+const char *resolved(const char *folder, const char *path);
+/* Is it `folder`, or below it? Both are resolved. */
+bool is_within(const char *path, const char *folder);
+
 bool exists(const char *path);
 bool is_folder(const char *path);
 bool same_file(const char *a, const char *b);

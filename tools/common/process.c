@@ -147,7 +147,7 @@ const char *scratch_path(const char *name) {
     const char *parent = getenv("TMPDIR");
     if (!parent || !is_folder(parent))
       parent = "/tmp";
-    scratch = mkdtemp(format("%s%s/cudashim-XXXXXX", parent[0] == '/' ? "" : "./", parent));
+    scratch = mkdtemp(format("%s/cudashim-XXXXXX", resolved(".", parent)));
     if (!scratch)
       fatal("cannot make a folder in %s: %s", parent, strerror(errno));
     setenv("TMPDIR", scratch, 1);

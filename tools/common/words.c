@@ -1,6 +1,8 @@
-/* How text becomes arguments. nvcc hands its tools' command lines to a shell, so builds quote and
+/* nvcc hands its tools' command lines to a shell, so builds quote and
  * escape for one. The quoting is honoured here, and nothing is ever expanded or run. */
-#include "driver.h"
+#include "words.h"
+
+#include "files.h"
 
 #include <ctype.h>
 #include <string.h>
