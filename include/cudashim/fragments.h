@@ -119,7 +119,7 @@ template <class Element, class Sum> struct tile;
 #define __CUDASHIM_TILE(Element, Sum, mma, plain, varied)                                          \
   template <> struct tile<Element, Sum> {                                                          \
     static __CUDASHIM_WMMA void add(word *c, const word *a, const word *b, bool variant) {         \
-      if (variant)                                                                                 \
+      if (variant) /* NOLINT(bugprone-branch-clone): reals have one form. */                       \
         mma(varied);                                                                               \
       else                                                                                         \
         mma(plain);                                                                                \

@@ -61,9 +61,11 @@ __CUDASHIM_DEVICE unsigned __fns(unsigned __mask, unsigned __base, int __offset)
   if (__offset == 0)
     return __base < 32 && __mask >> __base & 1 ? __base : ~0u;
   int __step = __offset < 0 ? -1 : 1;
-  for (unsigned __at = __base; __at < 32; __at += __step)
-    if (__mask >> __at & 1 && (__offset -= __step) == 0)
+  for (unsigned __at = __base; __at < 32; __at += __step) {
+    __offset -= __mask >> __at & 1 ? __step : 0;
+    if (__offset == 0)
       return __at;
+  }
   return ~0u;
 }
 

@@ -174,7 +174,7 @@ __CUDASHIM_DEVICE __T __cudashim_norm(int __count, const __T *__elements) {
     __sum = __largest;
   if (__Reciprocal) {
     __T __r = rsqrt<>(__sum), __error = fma(-__lost * __r, __r, fma(-__sum * __r, __r, __T(1)));
-    return (__error == __error ? fma(__error / 2, __r, __r) : __r) * __scale;
+    return (!__builtin_isnan(__error) ? fma(__error / 2, __r, __r) : __r) * __scale;
   }
   return sqrt(__sum) * (__largest > __far ? __step : __largest < 1 / __far ? 1 / __step : 1);
 }

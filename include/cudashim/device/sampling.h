@@ -126,7 +126,7 @@ template <class __T> struct __cudashim_sampler {
 
     typedef typename __Reader::__Values __Values;
     __Values __sum = {};
-    float __part = (__at & 255) / 256.0f;
+    float __part = float(__at & 255) / 256;
 #pragma nounroll
     for (int __i = 0; __i < (__Reader::__floats && __part != 0 ? 2 : 1); __i++) {
       __cudashim_sampler __one = {__object + ((__at >> 8) + __i + 1) * __levels.x};
@@ -167,8 +167,8 @@ template <class __T> struct __cudashim_sampler {
     return 0.5f * __log2f(__builtin_fmaxf(__square(__dx, __first), __square(__dy, __first)));
   }
   __CUDASHIM_DEVICE float __square(float4 __d, const __cudashim_layout &__layout) {
-    float __u = __d.x * __layout.__width, __v = __d.y * __layout.__height,
-          __w = __d.z * __layout.__depth;
+    float __u = __d.x * float(__layout.__width), __v = __d.y * float(__layout.__height),
+          __w = __d.z * float(__layout.__depth);
     return __u * __u + __v * __v + __w * __w;
   }
 

@@ -32,9 +32,9 @@ struct __cudashim_surface {
     __cudashim_layout __layout(__object);
     unsigned __row_bytes = __layout.__pitch & -__size;
     if (__mode == cudaBoundaryModeClamp) {
-      __x = __clamp(__x, __row_bytes - __size + 1);
-      __y = __clamp(__y, __layout.__height);
-      __z = __clamp(__z, __layout.__depth);
+      __x = __clamp(__x, int(__row_bytes - __size + 1));
+      __y = __clamp(__y, int(__layout.__height));
+      __z = __clamp(__z, int(__layout.__depth));
     }
     if (__x & (__size - 1))
       __cs_fault(cudaErrorMisalignedAddress);

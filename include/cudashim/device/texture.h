@@ -70,19 +70,19 @@ __CUDASHIM_FOUR(float, float4)
 __CUDASHIM_TEXTURE(tex1Dfetch, 1D, (int __x), (__x), __t.__fetch(__x))
 /* To the GPU, a 1D texture is a 2D one read at y = 0, and a border on that axis shows. */
 __CUDASHIM_TEXTURE_SHAPE(1D, 2, float, (float __x), (__x), (__cudashim_place{{__x, 0, 0}, 0}),
-                         __t.__level(float4{__dx}, float4{__dy}))
+                         __t.__level(float4{__dx, 0, 0, 0}, float4{__dy, 0, 0, 0}))
 __CUDASHIM_TEXTURE_SHAPE(2D, 2, float2, (float __x, float __y), (__x, __y),
                          (__cudashim_place{{__x, __y, 0}, 0}),
-                         __t.__level(float4{__dx.x, __dx.y}, float4{__dy.x, __dy.y}))
+                         __t.__level(float4{__dx.x, __dx.y, 0, 0}, float4{__dy.x, __dy.y, 0, 0}))
 __CUDASHIM_TEXTURE_SHAPE(3D, 3, float4, (float __x, float __y, float __z), (__x, __y, __z),
                          (__cudashim_place{{__x, __y, __z}, 0}), __t.__level(__dx, __dy))
 __CUDASHIM_TEXTURE_SHAPE(1DLayered, 1, float, (float __x, int __layer), (__x, __layer),
                          (__cudashim_place{{__x, 0, 0}, __t.__layer(__layer, 1)}),
-                         __t.__level(float4{__dx}, float4{__dy}))
+                         __t.__level(float4{__dx, 0, 0, 0}, float4{__dy, 0, 0, 0}))
 __CUDASHIM_TEXTURE_SHAPE(2DLayered, 2, float2, (float __x, float __y, int __layer),
                          (__x, __y, __layer),
                          (__cudashim_place{{__x, __y, 0}, __t.__layer(__layer, 1)}),
-                         __t.__level(float4{__dx.x, __dx.y}, float4{__dy.x, __dy.y}))
+                         __t.__level(float4{__dx.x, __dx.y, 0, 0}, float4{__dy.x, __dy.y, 0, 0}))
 __CUDASHIM_TEXTURE_SHAPE(Cubemap, 2, float4, (float __x, float __y, float __z), (__x, __y, __z),
                          __cudashim_on_cube(__x, __y, __z, 0),
                          __t.__cube_level(__x, __y, __z, __dx, __dy))

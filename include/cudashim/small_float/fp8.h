@@ -46,15 +46,15 @@ __CUDASHIM_SMALL __nv_fp8_storage_t __nv_cvt_bfloat16raw_to_fp8(__nv_bfloat16_ra
   return __nv_cvt_float_to_fp8(__bfloat162float(__x), __saturation, __format);
 }
 
-#define __CS_PAIR(name, Pair)                                                                      \
+#define __CS_PAIR(name, One, Pair)                                                                 \
   __CUDASHIM_SMALL __nv_fp8x2_storage_t __nv_cvt_##name##2_to_fp8x2(Pair __a, __CS_FORMAT) {       \
-    return __nv_cvt_##name##_to_fp8({__a.x}, __saturation, __format) |                             \
-           __nv_cvt_##name##_to_fp8({__a.y}, __saturation, __format) << 8;                         \
+    return __nv_cvt_##name##_to_fp8(One{__a.x}, __saturation, __format) |                          \
+           __nv_cvt_##name##_to_fp8(One{__a.y}, __saturation, __format) << 8;                      \
   }
-__CS_PAIR(float, float2)
-__CS_PAIR(double, double2)
-__CS_PAIR(halfraw, __half2_raw)
-__CS_PAIR(bfloat16raw, __nv_bfloat162_raw)
+__CS_PAIR(float, float, float2)
+__CS_PAIR(double, double, double2)
+__CS_PAIR(halfraw, __half_raw, __half2_raw)
+__CS_PAIR(bfloat16raw, __nv_bfloat16_raw, __nv_bfloat162_raw)
 
 __CUDASHIM_SMALL __half_raw __nv_cvt_fp8_to_halfraw(__nv_fp8_storage_t __x,
                                                     __nv_fp8_interpretation_t __format) {

@@ -24,7 +24,7 @@ template <int __Fraction, int __Bias>
 __host__ __device__ __forceinline__ unsigned __cudashim_round(float __x,
                                                               __cudashim_rounding __mode) {
   unsigned __bits = __cudashim_bits_as<unsigned>(__x), __size = __bits & 0x7fffffff;
-  int __exponent = __size >> 23 ? __size >> 23 : 1, __below = 128 - __Bias - __exponent;
+  int __exponent = __size >> 23 ? int(__size >> 23) : 1, __below = 128 - __Bias - __exponent;
   unsigned __shift = 23 - __Fraction;
   if (__below > 0) {
     __size -= (__exponent - 1) << 23;
