@@ -52,7 +52,7 @@ int main() {
   resource.resType = cudaResourceTypeArray;
   resource.res.array.array = (cudaArray_t)array;
   void *graph = MADE(cudaGraph_t, cudaGraphCreate(it, 0));
-  const cudaTextureDesc sampling = {};
+  [[maybe_unused]] const cudaTextureDesc sampling = {};
   cudaMemPoolProps properties = {};
   properties.allocType = cudaMemAllocationTypePinned;
   properties.location.type = cudaMemLocationTypeDevice;

@@ -28,6 +28,21 @@ static void structs_in_a_row() {
     expect("argument", i, got[i], i + 1);
 }
 
+// Every thread reads the parameter through the first one's address for it.
+__global__ void share_parameter(const __grid_constant__ Two two, long long *out) {
+  __shared__ const Two *volatile first;
+  if (!threadIdx.x)
+    first = &two;
+  __syncthreads();
+  out[threadIdx.x] = first->b + (first == &two);
+}
+
+static void a_grid_constant_has_one_address() {
+  long long *out = upload(std::vector<long long>(64));
+  share_parameter<<<1, 64>>>(Two{1, 20}, out);
+  expect("last thread", 63, download(out, 64)[63], 21);
+}
+
 struct Node {
   Node *next;
 };
@@ -173,6 +188,7 @@ static void heap_stays_whole() {
 
 int main() {
   structs_in_a_row();
+  a_grid_constant_has_one_address();
   tags_in_the_top_bits();
   large_alignments();
   arrays_share_space();

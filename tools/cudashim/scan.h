@@ -34,8 +34,8 @@ void learn_our_names(void);
 notable_name *notable(const char *start, size_t length);
 
 /* scan_uses.c. `preprocessed` is a file of clang's output. */
-/* `roots` are as the user named them, and files are shown under those names. */
-void begin_findings(List roots);
+/* Files are shown under the paths that the user `named`. */
+void begin_findings(List named);
 const char *shown_path(const char *path);
 bool was_read(const char *path);
 /* Adds the headers that the preprocessor did not find, but for those of the toolkit. */

@@ -101,8 +101,10 @@ static void follow_marker(reader *r, const char *at) {
   text_print(&marked, "%s\n", r->unit->folder);
   size_t name = marked.size;
   for (at = quote + 2; *at && *at != '"'; at++) {
-    char byte = *at == '\\' ? *++at : *at;
-    if (at[-1] == '\\' && strspn(at, "01234567") >= 3) {
+    bool escaped = *at == '\\';
+    at += escaped;
+    char byte = *at;
+    if (escaped && strspn(at, "01234567") >= 3) {
       byte = (char)(64 * (at[0] - '0') + 8 * (at[1] - '0') + at[2] - '0');
       at += 2;
     }
@@ -141,7 +143,7 @@ static bool open_reader(reader *r, const source *unit, const char *preprocessed)
 static token next(reader *r) {
   for (;;) {
     token word = r->text ? next_token(&r->tokens) : (token){0};
-    if (!token_is(word, "#"))
+    if (!word.start || !token_is(word, "#"))
       return r->file || word.kind == TOKEN_END ? word : (token){0};
     const char *end = past_line(word.start), *macro = word.start + strlen("#define ");
     if (r->file && r->file->is_users && starts_with(word.start, "#define ")) {
@@ -286,7 +288,7 @@ bool report_uses(const source *unit, const char *preprocessed, bool device_side,
     } else if (word.kind == TOKEN_STRING && in_assembly) {
       examine_assembly(in, word);
     } else if (word.kind == TOKEN_NAME && !examine_feature(in, word)) {
-      qualified |= token_is(before, "(") &&
+      qualified |= before.start && token_is(before, "(") &&
                    (token_is(word, "global") || token_is(word, "device")) &&
                    before.start[-1] == '(';
       in_assembly |= token_is(word, "asm") || token_is(word, "__asm__") || token_is(word, "__asm");

@@ -55,8 +55,11 @@ void plan_parameters(Kernel *kernel) {
     size_t end = scalar ? align_up(direct, size) + size
                         : align_up(direct, WORD_BYTES) +
                               (is_pointer ? PAIR_BYTES : align_up(size, WORD_BYTES));
+    /* A __grid_constant__ has one address for all threads. */
+    bool may_be_copied =
+        size <= LARGEST_COPIED && !find_attribute(kernel->ir, i + 1, ATTRIBUTE_GRID_CONSTANT);
     if (end <= DIRECT_BYTES && size &&
-        (size <= LARGEST_COPIED || !copied ||
+        (may_be_copied || !copied ||
          is_only_loaded_from_known_places(LLVMGetParam(kernel->ir, i)))) {
       argument->kind = is_pointer ? CS_ARG_POINTER : CS_ARG_VALUE;
       argument->offset = scalar || is_pointer ? 0 : WORD_BYTES;

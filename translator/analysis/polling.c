@@ -201,12 +201,12 @@ static bool is_ticket(const Watch *w, LLVMValueRef value) {
 typedef enum { UNKNOWN = -1, FAILS, HOLDS } Outcome;
 
 static Outcome outcome_of_comparison(const Watch *w, LLVMValueRef test) {
-  LLVMIntPredicate how = LLVMIsAICmpInst(test)                       ? LLVMGetICmpPredicate(test)
-                         : LLVMGetFCmpPredicate(test) == LLVMRealOEQ ? LLVMIntEQ
-                         : LLVMGetFCmpPredicate(test) == LLVMRealUNE ? LLVMIntNE
-                                                                     : 0;
+  bool is_real = LLVMIsAFCmpInst(test), same = is_real && LLVMGetFCmpPredicate(test) == LLVMRealOEQ;
+  if (is_real && !same && LLVMGetFCmpPredicate(test) != LLVMRealUNE)
+    return UNKNOWN;
+  LLVMIntPredicate how = !is_real ? LLVMGetICmpPredicate(test) : same ? LLVMIntEQ : LLVMIntNE;
   bool above = how == LLVMIntUGT || how == LLVMIntUGE || how == LLVMIntSGT || how == LLVMIntSGE;
-  for (int side = 0; how && side < 2; side++) {
+  for (int side = 0; side < 2; side++) {
     LLVMValueRef own = LLVMGetOperand(test, side), other = LLVMGetOperand(test, !side);
     LLVMValueRef swap = swap_of(same_bits(own), 0);
     if (how > LLVMIntNE && is_ticket(w, own) && is_steady(w, other, DEPTH))

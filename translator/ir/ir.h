@@ -36,6 +36,7 @@ enum { IR_GLOBAL_SPACE = 1, IR_SHARED_SPACE = 3, IR_CONSTANT_SPACE = 4 };
 #define ATTRIBUTE_MAX_THREADS "nvvm.maxntid"
 #define ATTRIBUTE_MIN_BLOCKS "nvvm.minctasm"
 #define ATTRIBUTE_RESTRICT "cudashim.restrict"
+#define ATTRIBUTE_GRID_CONSTANT "cudashim.grid_constant"
 /* From cudashim-cc: the value of __CUDA_ARCH__. */
 #define ATTRIBUTE_ARCHITECTURE "cudashim.arch"
 

@@ -77,6 +77,14 @@ static LLVMValueRef lies_in(const Pass *p, LLVMValueRef pointer, LLVMValueRef ob
       LLVMConstInt(p->wide, type ? LLVMABISizeOfType(p->layout, type) : 0, false), "");
 }
 
+static void mark_grid_constant(LLVMValueRef function, LLVMValueRef object) {
+  for (unsigned i = 0; i < LLVMCountParams(function); i++)
+    if (LLVMGetParam(function, i) == object) {
+      add_attribute(function, i + 1, ATTRIBUTE_GRID_CONSTANT);
+      add_attribute(function, i + 1, "readonly");
+    }
+}
+
 /* The annotations of parameters come first in a kernel. */
 static void answer_grid_constant(const Pass *p, LLVMValueRef function, bool any_annotation) {
   List all = instructions_of(function), parameters = {0};
@@ -84,6 +92,7 @@ static void answer_grid_constant(const Pass *p, LLVMValueRef function, bool any_
     LLVMValueRef call = all.items[i];
     if (is_call_of(call, ANNOTATION)) {
       list_add(&parameters, LLVMGetOperand(call, 0));
+      mark_grid_constant(function, LLVMGetOperand(call, 0));
       replace_instruction(call, NULL);
     } else if (is_call_of(call, "__cs_is_grid_constant")) {
       if (any_annotation && !is_kernel(function))

@@ -145,14 +145,16 @@ static void unlock_and_free(mirror *doomed) {
 }
 
 void cs_mirrors_remove(const void *host) {
-  mirror *doomed = NULL, *found;
+  mirror *doomed = NULL;
   cs_device *device;
   pthread_mutex_lock(&lock);
-  for (int i = 0; mirrors && !cs_device_get(i, &device); i++)
-    if ((found = find(device, host))) {
+  for (int i = 0; mirrors && !cs_device_get(i, &device); i++) {
+    mirror *found = find(device, host);
+    if (found) {
       reconcile(found);
       take_out(found, &doomed);
     }
+  }
   unlock_and_free(doomed);
 }
 
