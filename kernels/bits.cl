@@ -32,8 +32,23 @@ CS_BITS(funnel_right, "shf.r.wrap.b32", x >> (z & 31) | y << 1 << (~z & 31))
       CS_BITS_TERM(T, T, 24, 24)
 #define CS_BITS_DOT2(X, Y, first, second)                                                          \
   z + CS_BITS_TERM(X, Y, 0, first) + CS_BITS_TERM(X, Y, 16, second)
-CS_BITS(dot4, "dp4a.s32.s32", CS_BITS_DOT4(char))
-CS_BITS(dot4_unsigned, "dp4a.u32.u32", CS_BITS_DOT4(uchar))
+#if defined(__GFX11__) || defined(__GFX12__)
+#define CS_BITS_DOT_char __builtin_amdgcn_sudot4(true, x, true, y, z, false)
+#define CS_BITS_DOT_uchar __builtin_amdgcn_udot4(x, y, z, false)
+#elif defined(__gfx906__) || defined(__gfx908__) || defined(__gfx90a__) || defined(__gfx942__) ||  \
+    (defined(__GFX10__) && !defined(__gfx1010__) && !defined(__gfx1013__) &&                       \
+     !defined(__gfx10_1_generic__))
+#define CS_BITS_DOT_char __builtin_amdgcn_sdot4(x, y, z, false)
+#define CS_BITS_DOT_uchar __builtin_amdgcn_udot4(x, y, z, false)
+#elif CS_SCOPES && !CS_CPU && defined(__opencl_c_integer_dot_product_input_4x8bit_packed)
+#define CS_BITS_DOT_char z + dot_4x8packed_ss_int(x, y)
+#define CS_BITS_DOT_uchar z + dot_4x8packed_uu_uint(x, y)
+#else
+#define CS_BITS_DOT_char CS_BITS_DOT4(char)
+#define CS_BITS_DOT_uchar CS_BITS_DOT4(uchar)
+#endif
+CS_BITS(dot4, "dp4a.s32.s32", CS_BITS_DOT_char)
+CS_BITS(dot4_unsigned, "dp4a.u32.u32", CS_BITS_DOT_uchar)
 CS_BITS(dot2_low, "dp2a.lo.s32.s32", CS_BITS_DOT2(short, char, 0, 8))
 CS_BITS(dot2_low_unsigned, "dp2a.lo.u32.u32", CS_BITS_DOT2(ushort, uchar, 0, 8))
 CS_BITS(dot2_high, "dp2a.hi.s32.s32", CS_BITS_DOT2(short, char, 16, 24))

@@ -19,8 +19,8 @@ CS_MATH float cs_exp_limitf(float x, float limit) {
 
 /* e^r - 1, for |r| <= ln 2 / 2. */
 CS_MATH float cs_exp_restf(float r) {
-  return fma(CS_POLY5(r, 0.49999988f, 0.16666518f, 0.041669656f, 0.0083689615f, 0.0013744809f),
-             r * r, r);
+  return CS_MAD(CS_POLY5(r, 0.49999988f, 0.16666518f, 0.041669656f, 0.0083689615f, 0.0013744809f),
+                r * r, r);
 }
 
 /* e^(x + small) * 2^extra, for |x| <= 110. */
@@ -37,17 +37,18 @@ CS_BUILT_IN(exp, exp10, float, f)
 #else
 CS_MATH float cs_exp_expf(float x) {
   x = cs_exp_limitf(x, 110);
-  float rounded = fma(x, 1.442695f, CS_ROUNDERF), n = rounded - CS_ROUNDERF;
-  float r = fma(n, 1.9046542e-09f, fma(n, -0.6931472f, x));
+  float rounded = CS_MAD(x, 1.442695f, CS_ROUNDERF), n = rounded - CS_ROUNDERF;
+  /* The first part of ln 2 is short enough for an exact product. */
+  float r = CS_MAD(n, -1.4286068e-06f, CS_MAD(n, -0x1.62e4p-1f, x));
   return cs_exp_scalef(1 + cs_exp_restf(r), rounded);
 }
 
 CS_MATH float cs_exp_exp2f(float x) {
   x = cs_exp_limitf(x, 160);
   float rounded = x + CS_ROUNDERF, r = x - (rounded - CS_ROUNDERF);
-  return cs_exp_scalef(fma(CS_POLY6(r, 0.6931472f, 0.24022645f, 0.055503592f, 0.009618841f,
-                                    0.0013391137f, 0.00015238154f),
-                           r, 1.0f),
+  return cs_exp_scalef(CS_MAD(CS_POLY6(r, 0.6931472f, 0.24022645f, 0.055503592f, 0.009618841f,
+                                       0.0013391137f, 0.00015238154f),
+                              r, 1.0f),
                        rounded);
 }
 

@@ -2,7 +2,7 @@
  * takes floats, and the same without it doubles. */
 #ifndef CUDASHIM_FLOAT_CL
 #define CUDASHIM_FLOAT_CL
-#include <cudashim/base.cl>
+#include <cudashim/real.cl>
 
 /* Conversion to an integer saturates. A NaN gives 0 from float to 32 bits, and else the top bit. */
 #if CS_PTX
@@ -55,45 +55,39 @@ CS_FLOAT(double, , "f64", "d", INT_MIN, DBL_MIN)
 #define cs_float_fast_dividef(a, b) ((a) / (b))
 #endif
 
-/* Division and square root are correctly rounded. A double has bits enough to round twice. */
+/* Division and square root are correctly rounded. Where the driver's are not, they give an estimate
+ * of the mantissa, which its exact remainder corrects. That is small, so it may wrap on the way. */
 #if CS_EXACT_DIVIDE
 #define cs_float_dividef(a, b) ((a) / (b))
 #define cs_float_sqrtf(x) sqrt(x)
-#elif CS_FP64
-/* Volatile, or the compiler would narrow the operation to the driver's own float one again. */
-CS_FUNCTION float cs_float_dividef(float a, float b) {
-  volatile double wide = a;
-  return (float)(wide / b);
-}
-CS_FUNCTION float cs_float_sqrtf(float x) {
-  volatile double wide = x;
-  return (float)sqrt(wide);
-}
 #else
 CS_FUNCTION float cs_float_dividef(float a, float b) {
-  if (a == 0 || b == 0 || !isfinite(a) || !isfinite(b))
-    return a / b;
-  int a_exponent, b_exponent;
-  ulong top = (ulong)(frexp(fabs(a), &a_exponent) * 0x1p24f) << 32;
-  ulong bottom = (ulong)(frexp(fabs(b), &b_exponent) * 0x1p24f);
-  ulong quotient = top / bottom | (top % bottom != 0);
-  /* A subnormal result is rounded here to the bits that it keeps, so that it is rounded once. */
-  int exponent = a_exponent - b_exponent - 32;
-  int lost = min(max(40 - (int)clz(quotient), -149 - exponent), 40);
-  ulong kept = (quotient + (1UL << (lost - 1)) - 1 + (quotient >> lost & 1)) >> lost;
-  float size = ldexp((float)kept, exponent + lost);
-  return signbit(a) == signbit(b) ? size : -size;
+  uint x = as_uint(a), y = as_uint(b), high = x >> 23 & 255, low = y >> 23 & 255;
+  int top = (x & 0x7fffff) | 0x800000, bottom = (y & 0x7fffff) | 0x800000;
+  uint exponent = high - low + 126 - (top < bottom), sign = (x ^ y) & 0x80000000;
+  if (max(max(high - 1, low - 1), exponent) > 253)
+    return !(x << 1) && low - 1 < 254
+               ? as_float(sign)
+               : cs_real_to_float(cs_real_div(cs_real_of_float(a), cs_real_of_float(b)), CS_rn);
+  top <<= top < bottom;
+  float inverse = 1 / (float)bottom;
+  int quotient = (int)((float)top * inverse * 0x1p23f);
+  int rest = ((uint)top << 23) - (uint)quotient * bottom, step = (int)rint((float)rest * inverse);
+  rest = 2 * (rest - step * bottom);
+  return as_float(sign | ((exponent << 23) + quotient + step + (rest > bottom) - (rest < -bottom)));
 }
 CS_FUNCTION float cs_float_sqrtf(float x) {
-  if (!(x > 0) || isinf(x))
-    return sqrt(x);
-  float scale = x < 1 ? 0x1p32f : 1, square = x * scale * scale, root = sqrt(square);
-  /* OpenCL's is within three steps. Each is decided by the product of two neighbours. */
-  for (int step = 0; step < 3; step++) {
-    float above = as_float(as_uint(root) + 1), below = as_float(as_uint(root) - 1);
-    root = fma(-root, above, square) > 0 ? above : fma(-root, below, square) <= 0 ? below : root;
-  }
-  return root * (x < 1 ? 0x1p-32f : 1);
+  uint bits = as_uint(x);
+  if (bits - 1 >= 0x7f7fffff)
+    return bits > 0x80000000 ? NAN : x;
+  int shift = max((int)clz(bits) - 8, 0), exponent = max((int)(bits >> 23), 1) - shift + 125;
+  uint square = ((bits << shift & 0x7fffff) | 0x800000) << (exponent & 1);
+  float estimate = sqrt((float)square * 0x1p23f);
+  int root = (int)estimate, rest = (square << 23) - (uint)root * root;
+  int step = (int)rint((float)rest * 0.5f / estimate);
+  rest -= step * (2 * root + step);
+  root += step;
+  return as_float((exponent >> 1 << 23) + root + (rest > root) - (rest <= -root));
 }
 #endif
 

@@ -24,7 +24,8 @@ CS_MATH float cs_gamma_tgammaf(float x) {
 #if CS_FP64 && !CS_PTX
   return (float)cs_gamma_tgamma(x);
 #else
-  return tgamma(x);
+  float result = tgamma(x);
+  return CS_PTX || result != 0 ? result : floor(x / 2) == floor(x) / 2 ? 0.0f : -0.0f;
 #endif
 }
 

@@ -16,16 +16,24 @@
 
 #define CS_MATH CS_FUNCTION __attribute__((always_inline))
 
+/* Where a product need not be exact. A driver with rough floats may have only a software fma. */
+#if CS_ROUGH_FLOATS
+#define CS_MAD(a, b, c) ((a) * (b) + (c))
+#else
+#define CS_MAD fma
+#endif
+
 /* Polynomials in x, constant term first. The last coefficient may itself be a polynomial. */
-#define CS_POLY2(x, a, b) fma(b, x, a)
-#define CS_POLY3(x, a, b, c) fma(CS_POLY2(x, b, c), x, a)
-#define CS_POLY4(x, a, b, c, d) fma(CS_POLY3(x, b, c, d), x, a)
-#define CS_POLY5(x, a, b, c, d, e) fma(CS_POLY4(x, b, c, d, e), x, a)
-#define CS_POLY6(x, a, b, c, d, e, f) fma(CS_POLY5(x, b, c, d, e, f), x, a)
-#define CS_POLY7(x, a, b, c, d, e, f, g) fma(CS_POLY6(x, b, c, d, e, f, g), x, a)
-#define CS_POLY8(x, a, b, c, d, e, f, g, h) fma(CS_POLY7(x, b, c, d, e, f, g, h), x, a)
-#define CS_POLY9(x, a, b, c, d, e, f, g, h, i) fma(CS_POLY8(x, b, c, d, e, f, g, h, i), x, a)
-#define CS_POLY10(x, a, b, c, d, e, f, g, h, i, j) fma(CS_POLY9(x, b, c, d, e, f, g, h, i, j), x, a)
+#define CS_POLY2(x, a, b) CS_MAD(b, x, a)
+#define CS_POLY3(x, a, b, c) CS_MAD(CS_POLY2(x, b, c), x, a)
+#define CS_POLY4(x, a, b, c, d) CS_MAD(CS_POLY3(x, b, c, d), x, a)
+#define CS_POLY5(x, a, b, c, d, e) CS_MAD(CS_POLY4(x, b, c, d, e), x, a)
+#define CS_POLY6(x, a, b, c, d, e, f) CS_MAD(CS_POLY5(x, b, c, d, e, f), x, a)
+#define CS_POLY7(x, a, b, c, d, e, f, g) CS_MAD(CS_POLY6(x, b, c, d, e, f, g), x, a)
+#define CS_POLY8(x, a, b, c, d, e, f, g, h) CS_MAD(CS_POLY7(x, b, c, d, e, f, g, h), x, a)
+#define CS_POLY9(x, a, b, c, d, e, f, g, h, i) CS_MAD(CS_POLY8(x, b, c, d, e, f, g, h, i), x, a)
+#define CS_POLY10(x, a, b, c, d, e, f, g, h, i, j)                                                 \
+  CS_MAD(CS_POLY9(x, b, c, d, e, f, g, h, i, j), x, a)
 
 /* Adding one of these rounds to an integer, which is then in the sum's low bits. */
 #define CS_ROUNDERF 0x1.8p23f

@@ -5,7 +5,7 @@
 #ifndef CUDASHIM_SMALL_CL
 #define CUDASHIM_SMALL_CL
 
-#include <cudashim/nudge.cl>
+#include <cudashim/real.cl>
 
 #define CS_SMALL_NAN 0x7fff
 
@@ -78,12 +78,20 @@
 
 /* An inexact float result is moved to whichever neighbour of the exact one is odd, so that it
  * cannot look like a tie to the second rounding. */
+CS_MATH float cs_small_odd_fma(float a, float b, float c) {
+#if CS_ROUGH_FLOATS
+  cs_real exact = cs_real_fma(cs_real_of_float(a), cs_real_of_float(b), cs_real_of_float(c));
+  uint inner = as_uint(cs_real_to_float(exact, CS_rz));
+  return as_float(inner | cs_real_below(cs_real_of_float(as_float(inner)), exact));
+#else
+  float r = fma(a, b, c), error = fabs(a * b) > fabs(c) ? fma(a, b, -r) + c : fma(a, b, c - r);
+  return as_float(as_uint(cs_nudgef(CS_rz, r, error)) | (fabs(error) > 0));
+#endif
+}
 #define CS_SMALL_FMA(topic)                                                                        \
   CS_MATH ushort cs_##topic##_fma(ushort x, ushort y, ushort z) {                                  \
-    float a = cs_##topic##_widen(x), b = cs_##topic##_widen(y), c = cs_##topic##_widen(z);         \
-    float r = fma(a, b, c), error = fabs(a * b) > fabs(c) ? fma(a, b, -r) + c : fma(a, b, c - r);  \
-    uint odd = as_uint(cs_nudgef(CS_rz, r, error)) | (fabs(error) > 0);                            \
-    return cs_##topic##_narrow_rn(as_float(odd));                                                  \
+    return cs_##topic##_narrow_rn(                                                                 \
+        cs_small_odd_fma(cs_##topic##_widen(x), cs_##topic##_widen(y), cs_##topic##_widen(z)));    \
   }                                                                                                \
   CS_MATH uint cs_##topic##_fma2(uint x, uint y, uint z) {                                         \
     return upsample(cs_##topic##_fma(x >> 16, y >> 16, z >> 16), cs_##topic##_fma(x, y, z));       \

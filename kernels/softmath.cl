@@ -55,21 +55,27 @@ CS_FUNCTION cs_real cs_real_expm1(cs_real x) {
   return cs_real_signed(cs_real_growth(x, CS_N(0), 0, true), x.negative);
 }
 
-/* The logarithm of x, less `*power` times ln 2. `rest` is x - 1, which may be the more exact. */
-CS_FUNCTION cs_real cs_real_log_parts(cs_real x, cs_real rest, int *power) {
+/* The logarithm of x, less `*power` times ln 2. `rest` is x - 1, which may be the more exact. Also
+ * gives most of what rounding took. */
+CS_FUNCTION cs_real cs_real_log_parts(cs_real x, cs_real rest, int *power, cs_real *lost) {
   *power = 0;
+  *lost = CS_N(0);
   if (x.negative || CS_REAL_SPECIAL(x))
     return cs_real_make(1, CS_REAL_END, !x.m, x.nan || (x.negative && x.m));
   *power = x.e + (x.m > CS_ROOT2.m);
   if (*power)
     rest = CS_LESS(cs_real_scale(x, -*power), CS_N(1));
-  cs_real s = CS_OVER(rest, CS_SUM(CS_N(2), rest));
-  return CS_TIMES(cs_real_scale(s, 1),
-                  cs_real_series(CS_TIMES(s, s), (int2)(1, 2), (int3)(3, 2, 0)));
+  cs_real bottom = CS_SUM(CS_N(2), rest), s = CS_OVER(rest, bottom), z = CS_TIMES(s, s);
+  cs_real tail = CS_TIMES(CS_TIMES(s, z), cs_real_series(z, (int2)(3, 2), (int3)(5, 2, 0)));
+  tail = CS_OVER(tail, CS_N(3));
+  cs_real half_log = CS_SUM(s, tail);
+  *lost = CS_SUM(cs_real_scale(CS_SUM(CS_LESS(s, half_log), tail), 1),
+                 cs_real_fma(cs_real_negate(s), bottom, rest));
+  return cs_real_scale(half_log, 1);
 }
 CS_FUNCTION cs_real cs_real_log_of(cs_real x, cs_real rest) {
   int power;
-  cs_real part = cs_real_log_parts(x, rest, &power);
+  cs_real lost, part = cs_real_log_parts(x, rest, &power, &lost);
   return power ? CS_SUM(part, CS_TIMES(CS_N(power), CS_LN2)) : part;
 }
 CS_FUNCTION cs_real cs_real_log(cs_real x) { return cs_real_log_of(x, CS_LESS(x, CS_N(1))); }
@@ -88,10 +94,14 @@ CS_FUNCTION cs_real cs_real_pow(cs_real x, cs_real y) {
   if ((CS_REAL_ZERO(y) && !y.nan) || (unit && (!x.negative || (CS_REAL_INFINITE(y) && !y.nan))))
     return CS_N(1);
   int power;
-  cs_real part = CS_TIMES(y, cs_real_log_parts(CS_ABS(x), CS_LESS(CS_ABS(x), CS_N(1)), &power));
+  cs_real lost,
+      logarithm = cs_real_log_parts(CS_ABS(x), CS_LESS(CS_ABS(x), CS_N(1)), &power, &lost);
+  cs_real part = CS_TIMES(y, logarithm);
   cs_real twos = power ? CS_TIMES(y, CS_N(power)) : CS_N(0);
   int n = twos.e > 15 ? 0 : cs_real_count(twos);
   cs_real rest = CS_TIMES(CS_LESS(twos, CS_N(n)), CS_LN2);
+  if (part.e < 15 && part.m)
+    rest = CS_SUM(rest, CS_SUM(cs_real_fma(y, logarithm, cs_real_negate(part)), CS_TIMES(y, lost)));
   cs_real size = cs_real_growth(twos.e > 15 ? rest : part, twos.e > 15 ? CS_N(0) : rest, n, false);
   size.nan |= x.negative && !whole && !CS_REAL_SPECIAL(x);
   return cs_real_signed(size, x.negative && whole && cs_real_last_bits(y) & 1);
@@ -226,7 +236,8 @@ CS_FUNCTION cs_real cs_real_inverse_error(cs_real y, cs_real p) {
   return cs_real_signed(y.e < -40 ? CS_OVER(y, CS_TWO_OVER_ROOT_PI) : x, y.negative);
 }
 CS_FUNCTION cs_real cs_real_erfcinv(cs_real p) {
-  return cs_real_inverse_error(CS_LESS(CS_N(1), p), p.e >= 0 ? CS_LESS(CS_N(2), p) : p);
+  return cs_real_inverse_error(CS_LESS(CS_N(1), p),
+                               p.e >= 0 && !p.negative ? CS_LESS(CS_N(2), p) : p);
 }
 
 /* The denominators of Stirling's series, and then its numerators. */
@@ -292,7 +303,8 @@ CS_FUNCTION cs_real cs_real_bessel(int n, cs_real x, bool second_kind) {
   if (n < 0 || x.nan || (second_kind && x.negative && x.m))
     return CS_UNDEFINED;
   if (CS_REAL_SPECIAL(x))
-    return x.m ? CS_N(0) : second_kind ? cs_real_negate(CS_ENDLESS) : CS_N(n == 0);
+    return second_kind && !x.m ? cs_real_negate(CS_ENDLESS)
+                               : cs_real_signed(CS_N(!n && !x.m), x.negative && n & 1);
   cs_real sign = CS_N(x.negative && n & 1 ? -1 : 1), first[2];
   x = CS_ABS(x);
   cs_real step = CS_OVER(CS_N(2), x);

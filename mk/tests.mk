@@ -26,6 +26,9 @@ $(1)_RUNS = $$($(1)_SUITES) $$($(1)_PROGRAMS)
 endef
 $(foreach area,$(TEST_AREAS),$(eval $(call area_defaults,$(area))))
 include $(wildcard tests/*/rules.mk)
+# Not every release has Oclgrind.
+$(if $(shell command -v oclgrind),,$(foreach area,$(TEST_AREAS), \
+  $(eval $(area)_RUNS := $(filter-out %@oclgrind,$($(area)_RUNS)))))
 # ON=ENVIRONMENT runs each self-checking program there, and nothing else.
 $(if $(ON),$(foreach area,$(TEST_AREAS),$(eval $(area)_RUNS := \
   $(addsuffix @$(ON),$(filter-out test_%,$(foreach run,$($(area)_RUNS), \

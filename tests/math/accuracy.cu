@@ -213,9 +213,11 @@ template <class T> static double ulps(T got, Exact exact) {
 }
 
 // CUDA bounds the absolute error of Bessel functions past 8, and at higher orders. Beside a zero,
-// the host's own value is only good to 1e-19.
+// the host's own value is only good to 1e-19, and one in software, with as many bits, to a few
+// times that.
 template <class T> static bool near_enough_bessel(const char *name, T x, T got, Exact exact) {
-  double loose = sizeof(T) == 4 ? 2.2e-6 : 5e-12, tight = std::fabs(x) > 0.5 ? 1e-19 : -1;
+  static const double least = getenv("EXPECT_SOFT_DOUBLES") ? 4e-19 : 1e-19;
+  double loose = sizeof(T) == 4 ? 2.2e-6 : 5e-12, tight = std::fabs(x) > 0.5 ? least : -1;
   return strchr("jy", name[0]) &&
          fabsl(got - exact) <= (std::fabs(x) >= 8 || name[1] == 'n' ? loose : tight);
 }

@@ -3,6 +3,7 @@
 #include "clblast.h"
 
 #include "../common/support.h"
+#include "tuning.h"
 
 #include <clblast_c.h>
 #include <limits.h>
@@ -63,12 +64,20 @@ static CLBlastStatusCode enqueue(const cs_task *task, cl_command_queue queue) {
   if (!describe(&task->a, batches, &a) || !describe(&task->b, batches, &b) ||
       !describe(&task->c, batches, &c))
     return CLBlastInvalidValue;
+  const cudaDataType type = task->c.view.type;
+  const CLBlastStatusCode mended =
+      cs_clblast_mend_tuning(queue, type == CUDA_R_32F   ? CLBlastPrecisionSingle
+                                    : type == CUDA_R_64F ? CLBlastPrecisionDouble
+                                    : type == CUDA_C_32F ? CLBlastPrecisionComplexSingle
+                                                         : CLBlastPrecisionComplexDouble);
+  if (mended)
+    return mended;
   const cl_double2 alpha = {
       {task->alpha.re, task->alpha.conjugated ? -task->alpha.im : task->alpha.im}};
   const cl_double2 beta = {{task->beta.re, task->beta.im}};
   const cl_float2 single_alpha = {{(float)alpha.s[0], (float)alpha.s[1]}};
   const cl_float2 single_beta = {{(float)beta.s[0], (float)beta.s[1]}};
-  switch (task->c.view.type) {
+  switch (type) {
   case CUDA_R_32F:
     return GEMM(S, single_alpha.s[0], single_beta.s[0]);
   case CUDA_R_64F:

@@ -7,6 +7,13 @@
 #define VKFFT_BACKEND 3 /* OpenCL */
 #include <vkFFT.h>
 
+/* Version 1.3, which brought that macro, renamed the field. */
+#ifdef VKFFT_MAX_FFT_DIMENSIONS
+#define HAS_EXTRA_PASS bigSequenceEvenR2C
+#else
+#define HAS_EXTRA_PASS multiUploadR2C
+#endif
+
 /* VkFFT keeps the addresses of the other fields. */
 struct cs_transform {
   VkFFTApplication application;
@@ -58,7 +65,7 @@ cufftResult cs_transform_create(cs_transform **made, cs_transform_kind kind) {
     /* The extra pass that VkFFT 1.2.26 makes over such rows goes outside the array. */
     const VkFFTApplication *application = &transform->application;
     if ((kind.inverse ? application->localFFTPlan_inverse : application->localFFTPlan)
-            ->multiUploadR2C) {
+            ->HAS_EXTRA_PASS) {
       cs_transform_destroy(transform);
       return CUFFT_NOT_IMPLEMENTED;
     }

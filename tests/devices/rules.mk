@@ -1,0 +1,8 @@
+# A device with every small limit and none of the optional features, on the routes of a GPU.
+TEST_ENV_lesser := CUDASHIM_WARPS=portable \
+  CUDASHIM_DISABLE=serial,fp64,atomics64,subnormals,large_groups,large_local,mapping
+devices_CUDA_PROGRAMS := $(filter-out $(if $(filter blas,$(LIB_PARTS)),,gemm_tuning), \
+  $(devices_CUDA_PROGRAMS))
+devices_RUNS += limits@lesser memory@lesser
+
+devices/gemm_tuning_FLAGS := -lcublas -lclblast -DCL_TARGET_OPENCL_VERSION=300
