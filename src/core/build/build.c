@@ -142,7 +142,7 @@ static cudaError_t load_or_compile(void *data) {
 
 static cudaError_t obtain(request job) {
   cudaError_t error =
-      job.device->can.links_late ? cs_pocl_find_linker(job.device->platform) : cudaSuccess;
+      job.device->can.links_late ? cs_pocl_prepare_build(job.device->platform) : cudaSuccess;
   cs_late_links_forget();
   /* A driver that is asked for a binary links it there and then. */
   cs_late_links_open(job.device);

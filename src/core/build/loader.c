@@ -86,8 +86,7 @@ static bool good_arguments(const cs_image *image, const cs_module_kernel *kernel
       kernel->parameters.count > MAX_PARAMETERS ||
       (!is_format_1(image) && !fits(image, kernel->parameters, sizeof(cs_module_parameter))))
     return false;
-  unsigned char named[MAX_PARAMETERS];
-  memset(named, 0, kernel->parameters.count);
+  unsigned char named[MAX_PARAMETERS / 8] = {0};
   uint64_t spill_needed = 0, spill_size = 0, named_count = 0;
   for (uint32_t i = 0; i < kernel->arguments.count; i++) {
     cs_module_argument argument = cs_image_argument(image, kernel, i);
@@ -96,9 +95,11 @@ static bool good_arguments(const cs_image *image, const cs_module_kernel *kernel
       return false;
     if (argument.kind == CS_ARG_VALUE || argument.kind == CS_ARG_POINTER ||
         argument.kind == CS_ARG_SPILLED) {
-      if (argument.parameter >= kernel->parameters.count || named[argument.parameter]++ ||
+      unsigned char bit = 1 << argument.parameter % 8;
+      if (argument.parameter >= kernel->parameters.count || named[argument.parameter / 8] & bit ||
           !good_parameter(image, kernel, &argument))
         return false;
+      named[argument.parameter / 8] |= bit;
       named_count++;
     }
     if (argument.kind == CS_ARG_MEMBER && !good_member(image, kernel, &argument))

@@ -1,6 +1,8 @@
 /* Some of PoCL's defaults break correct kernels, and none can be changed through OpenCL. */
 #include "pocl.h"
 
+#include "src/core/base/folders.h"
+
 #include <dlfcn.h>
 #include <limits.h>
 #include <pthread.h>
@@ -27,21 +29,32 @@ static size_t worker_stack;
 
 size_t cs_worker_stack_bytes(void) { return worker_stack; }
 
-static rlim_t address_space(void) {
+static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
+
+static rlim_t limit_on(int resource) {
   struct rlimit limit;
-  return getrlimit(RLIMIT_AS, &limit) ? RLIM_INFINITY : limit.rlim_cur;
+  return getrlimit(resource, &limit) ? RLIM_INFINITY : limit.rlim_cur;
 }
+
+static rlim_t address_space(void) { return smaller(limit_on(RLIMIT_AS), limit_on(RLIMIT_DATA)); }
 
 bool cs_address_space_is_limited(void) { return address_space() != RLIM_INFINITY; }
 
-static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
+/* Clusters often have Linux count all memory that may be written, as if it had been. */
+static bool never_overcommits(void) {
+  FILE *setting = fopen("/proc/sys/vm/overcommit_memory", "re");
+  bool never = setting && fgetc(setting) == '2';
+  if (setting)
+    fclose(setting);
+  return never;
+}
 
 /* A worker's stack holds the local arrays of every thread of a block, and CUDA allows each of 1,024
  * threads 512 KiB. Untouched stack costs only address space, and all take an eighth of that. */
 static size_t worker_stack_size(void) {
   size_t memory = (size_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-  size_t share = address_space() / 8 / sysconf(_SC_NPROCESSORS_CONF);
-  return smaller(smaller(memory / 4, share) >> 20, 576) << 20;
+  size_t space = smaller(address_space(), never_overcommits() ? memory : SIZE_MAX);
+  return smaller(smaller(memory / 4, space / 8 / sysconf(_SC_NPROCESSORS_CONF)) >> 20, 576) << 20;
 }
 
 static struct sigaction pocls_sigfpe, programs_sigfpe;
@@ -89,7 +102,7 @@ static bool has_linker(const char *folders) {
 
 /* PoCL's clang looks beside itself, in COMPILER_PATH and in PATH. One that is not the system's may
  * well have brought its own. */
-cudaError_t cs_pocl_find_linker(cl_platform_id platform) {
+static cudaError_t find_linker(cl_platform_id platform) {
   static const char usual[] = "/usr/bin:/bin";
   if (has_linker(getenv("PATH")) || has_linker(getenv("COMPILER_PATH")))
     return cudaSuccess;
@@ -102,6 +115,17 @@ cudaError_t cs_pocl_find_linker(cl_platform_id platform) {
   cs_say("PoCL links each kernel with ld, which is neither on the PATH nor in /usr/bin; install "
          "binutils");
   return cudaErrorJitCompilerNotFound;
+}
+
+cudaError_t cs_pocl_prepare_build(cl_platform_id platform) {
+  enum { LARGEST_FILE = 2 << 20 };
+  if (limit_on(RLIMIT_FSIZE) < LARGEST_FILE) {
+    cs_say("PoCL writes each kernel to files, for which `ulimit -f` is too low");
+    return cudaErrorOperatingSystem;
+  }
+  /* Someone may have emptied the cache meanwhile. */
+  cs_make_folders(cs_pocl_folder());
+  return find_linker(platform);
 }
 
 cl_int cs_get_device_ids(cl_platform_id platform, cl_uint room, cl_device_id *ids, cl_uint *count) {

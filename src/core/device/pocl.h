@@ -12,8 +12,8 @@ cl_int cs_get_device_ids(cl_platform_id platform, cl_uint room, cl_device_id *id
 /* The stack that each of them was given. */
 size_t cs_worker_stack_bytes(void);
 bool cs_address_space_is_limited(void);
-/* Call before each build. Fails if PoCL would abort for want of a linker. */
-cudaError_t cs_pocl_find_linker(cl_platform_id platform);
+/* Call before each build. Fails, and says why, where PoCL would end the process. */
+cudaError_t cs_pocl_prepare_build(cl_platform_id platform);
 /* OpenCL C may divide by zero. Translated kernels never do, so only the others need this. */
 void cs_pocl_allow_division_by_zero(void);
 

@@ -46,15 +46,24 @@ static bool take_temporary_folder(void) {
          status.st_uid == geteuid() && !(status.st_mode & (S_IWGRP | S_IWOTH));
 }
 
+/* In full, since the program may move to another folder. */
+static bool tell_pocl(void) {
+  char full[PATH_MAX];
+  if (*folder != '/' && realpath(folder, full))
+    memcpy(folder, full, sizeof folder);
+  const char *known = getenv("POCL_CACHE_DIR");
+  return (known && strcmp(known, folder) == 0) || setenv("POCL_CACHE_DIR", folder, 1) == 0;
+}
+
 bool cs_pocl_choose_folder(void) {
   bool named = name_folder("POCL_CACHE_DIR", "") || name_folder("XDG_CACHE_HOME", "/pocl/kcache") ||
                name_folder("HOME", "/.cache/pocl/kcache");
   const char *problem = named ? drawback() : "has no name";
   if (!problem)
-    return true;
+    return (!getenv("POCL_CACHE_DIR") && *folder == '/') || tell_pocl();
   cs_log(CS_LOG_ERRORS, "PoCL's folder %s %s", folder, problem);
   if ((name_folder("CUDASHIM_CACHE_DIR", "/pocl") && !drawback()) || take_temporary_folder())
-    return setenv("POCL_CACHE_DIR", folder, 1) == 0;
+    return tell_pocl();
   cs_say("PoCL needs a folder for its kernels, but its own %s, and %s will not do either; set "
          "POCL_CACHE_DIR",
          problem, folder);
