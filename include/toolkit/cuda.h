@@ -30,6 +30,8 @@ extern "C" {
 #undef __CUDASHIM_REFUSED
 #undef __CUDASHIM_TWINNED
 
+#include <cudashim/driver/declared_only.h>
+
 /* CUDA 13 gave this a fourth parameter. Both forms work, and its address is that of CUDA 12's. */
 CUresult cuCtxCreate(CUcontext *context, unsigned flags, CUdevice device) __asm__("cuCtxCreate_v2");
 #define __CUDASHIM_FIFTH(a, b, c, d, chosen, ...) chosen

@@ -54,6 +54,23 @@ START_TEST(gcc_flags_and_openmp_work) {
 }
 END_TEST
 
+START_TEST(a_newer_cccl_is_taken_when_named_or_installed) {
+  expect_success(RUN("mkdir", "-p", "cudashim/cccl/include/cccl/cuda"));
+  write_file("cudashim/cccl/include/cccl/cuda", "version", "#define NEWER\n");
+  write_file("cudashim/cccl/include/cccl/cuda", "atomic", "#include <cuda/version>\n");
+  write_file(".", "a.cpp", "#include <cuda/atomic>\n#ifndef NEWER\n#error older\n#endif\n");
+  const char *const *argv = LIST(COMPILER, "-E", "a.cpp", "-o", "a.ii");
+  expect_success(run_command((command){.argv = argv, .env = LIST("CUDASHIM_CCCL=cudashim/cccl")}));
+  expect_success(
+      run_command((command){.argv = argv, .env = LIST("XDG_DATA_HOME=.", "CUDASHIM_CCCL=")}));
+  expect_refusal(
+      run_command((command){.argv = argv, .env = LIST("XDG_DATA_HOME=.", "CUDASHIM_CCCL=system")}),
+      "error");
+  expect_refusal(run_command((command){.argv = argv, .env = LIST("CUDASHIM_CCCL=.")}),
+                 "holds no CCCL");
+}
+END_TEST
+
 /* Folders shaped like NVIDIA's stand for an installed toolkit. */
 START_TEST(nothing_comes_from_another_toolkit) {
   ck_assert_int_eq(mkdir("theirs", 0777), 0);
@@ -139,6 +156,7 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, phases_write_what_they_name);
   tcase_add_test(tests, gcc_flags_and_openmp_work);
   tcase_add_test(tests, nothing_comes_from_another_toolkit);
+  tcase_add_test(tests, a_newer_cccl_is_taken_when_named_or_installed);
   tcase_add_test(tests, a_failure_leaves_nothing);
   tcase_add_test(tests, an_interrupt_leaves_nothing);
   tcase_add_test(tests, deep_nesting_is_refused);

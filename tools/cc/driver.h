@@ -82,6 +82,9 @@ void add_dependency_flags(const request *job, List *argv, const char *target);
 void compile_host(const request *job, const char *source, const char *language, const char *output,
                   const char *target);
 
+/* cccl.c: where Thrust, CUB and libcu++ are, unless they are the system's. */
+List cccl_folders(const request *job);
+
 /* foreign.c: keeps an installed toolkit's headers from standing in for those that we lack. Each
  * reads the search path from the command so far. The first is for clang. */
 void hide_foreign_headers(List *argv);

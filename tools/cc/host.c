@@ -26,6 +26,7 @@ static void add_folders(List *argv, const char *flag, List folders) {
 
 void add_preprocessor_flags(const request *job, List *argv) {
   add_folders(argv, "-I", job->includes);
+  add_folders(argv, "-isystem", cccl_folders(job));
   ADD(argv, "-isystem", toolkit_path("include"));
   add_folders(argv, "-isystem", job->system_includes);
   /* A folder that is also named as a system one loses its place among the user's. */

@@ -5,6 +5,9 @@
 
 #include "engines.h"
 
+/* The six starting words are those of Marsaglia's paper. The masks and factors that mix the seed
+ * in, here and for MRG32k3a, are arbitrary numbers that NVIDIA chose. They stand in its
+ * curand_kernel.h, and no others give its sequences. */
 __CUDASHIM_RANDOM void cudashim_xorwow_seed(unsigned *counter, unsigned *v, cudashim_u64 seed) {
   unsigned low = ((unsigned)seed ^ 0xaad26b49u) * 1099087573u;
   unsigned high = ((unsigned)(seed >> 32) ^ 0xf7dcefddu) * 2591861531u;
