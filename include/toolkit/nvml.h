@@ -106,6 +106,27 @@ typedef enum nvmlComputeMode_enum {
   NVML_COMPUTEMODE_EXCLUSIVE_PROCESS
 } nvmlComputeMode_t;
 
+typedef enum nvmlBrandType_enum {
+  NVML_BRAND_UNKNOWN,
+  NVML_BRAND_QUADRO,
+  NVML_BRAND_TESLA,
+  NVML_BRAND_NVS,
+  NVML_BRAND_GRID,
+  NVML_BRAND_GEFORCE,
+  NVML_BRAND_TITAN,
+  NVML_BRAND_NVIDIA_VAPPS,
+  NVML_BRAND_NVIDIA_VPC,
+  NVML_BRAND_NVIDIA_VCS,
+  NVML_BRAND_NVIDIA_VWS,
+  NVML_BRAND_NVIDIA_CLOUD_GAMING,
+  NVML_BRAND_QUADRO_RTX,
+  NVML_BRAND_NVIDIA_RTX,
+  NVML_BRAND_NVIDIA,
+  NVML_BRAND_GEFORCE_RTX,
+  NVML_BRAND_TITAN_RTX,
+  NVML_BRAND_COUNT
+} nvmlBrandType_t;
+
 typedef enum nvmlPStates_enum {
   NVML_PSTATE_0,
   NVML_PSTATE_1,
@@ -325,6 +346,13 @@ __NVML nvmlDeviceGetMemoryInfo(nvmlDevice_t device, nvmlMemory_t *memory) {
   cudaSetDevice(current);
   memory->total = total, memory->free = left, memory->used = total - left;
   return error ? NVML_ERROR_UNKNOWN : NVML_SUCCESS;
+}
+
+__NVML nvmlDeviceGetBrand(nvmlDevice_t device, nvmlBrandType_t *brand) {
+  if (!device || !brand)
+    return NVML_ERROR_INVALID_ARGUMENT;
+  *brand = NVML_BRAND_UNKNOWN;
+  return NVML_SUCCESS;
 }
 
 __NVML nvmlDeviceGetComputeMode(nvmlDevice_t device, nvmlComputeMode_t *mode) {

@@ -30,6 +30,34 @@ cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t node, cudaKernelNodePar
   return CS_RESULT(cudaSuccess);
 }
 
+cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t node, cudaKernelNodeAttrID attribute,
+                                            cudaKernelNodeAttrValue *value) {
+  if (!operation_of(node, cudaGraphNodeTypeKernel, value))
+    return CS_RESULT(cudaErrorInvalidValue);
+  if (attribute == cudaKernelNodeAttributeAccessPolicyWindow)
+    value->accessPolicyWindow = node->hints.window;
+  else if (attribute == cudaKernelNodeAttributePriority)
+    value->priority = node->hints.priority;
+  else if (attribute == cudaKernelNodeAttributeClusterDimension)
+    value->clusterDim.x = value->clusterDim.y = value->clusterDim.z = 0;
+  else
+    return CS_UNSUPPORTED("a kernel node has no such attribute here");
+  return CS_RESULT(cudaSuccess);
+}
+
+cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t node, cudaKernelNodeAttrID attribute,
+                                            const cudaKernelNodeAttrValue *value) {
+  if (!operation_of(node, cudaGraphNodeTypeKernel, value))
+    return CS_RESULT(cudaErrorInvalidValue);
+  if (attribute == cudaKernelNodeAttributeAccessPolicyWindow)
+    node->hints.window = value->accessPolicyWindow;
+  else if (attribute == cudaKernelNodeAttributePriority)
+    node->hints.priority = value->priority;
+  else
+    return CS_UNSUPPORTED("only a kernel node's priority and access policy can be set");
+  return CS_RESULT(cudaSuccess);
+}
+
 cudaError_t cudaGraphMemcpyNodeGetParams(cudaGraphNode_t node, cudaMemcpy3DParms *parameters) {
   const cs_operation *operation = operation_of(node, cudaGraphNodeTypeMemcpy, parameters);
   if (!operation)

@@ -34,8 +34,9 @@ END_TEST
 START_TEST(a_repair_warns_and_the_library_does_not) {
   write_file(".", "a.cu",
              "#include <algorithm>\nvoid sort(int *a) { std::stable_sort(a, a + 9); }\n"
-             "__global__ void k(int *p) { *p = (int)p; }\n");
-  ck_assert_str_eq(expect_success(CC("-c", "a.cu")).err,
+             "__global__ void k(int *p) { *p = (int)p; }\n"
+             "__device__ int f(int x) {\n#ifdef __CUDA_ARCH__\nreturn x;\n#endif\n}\n");
+  ck_assert_str_eq(expect_success(CC("-c", "a.cu", "-Xcompiler=-Wextra")).err,
                    "a.cu:3: warning: as with nvcc, the cast keeps the pointer's low bits\n");
 }
 END_TEST

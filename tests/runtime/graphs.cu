@@ -66,6 +66,13 @@ static void nodes_and_updates() {
   EQ(run(exec), 1236);
   cudaKernelNodeParams read;
   CK(cudaGraphKernelNodeGetParams(first, &read));
+  cudaKernelNodeAttrValue given = {}, kept = {};
+  given.priority = -1;
+  CK(cudaGraphKernelNodeSetAttribute(first, cudaKernelNodeAttributePriority, &given));
+  CK(cudaGraphKernelNodeGetAttribute(first, cudaKernelNodeAttributePriority, &kept));
+  EQ(kept.priority, -1);
+  CK(cudaGraphKernelNodeGetAttribute(first, cudaKernelNodeAttributeClusterDimension, &kept));
+  EQ(kept.clusterDim.x <= 1, true);
   EQ(*(int *)read.kernelParams[1], 5);
   cudaGraphExecUpdateResultInfo info;
   CK(cudaGraphExecUpdate(exec, graph, &info));

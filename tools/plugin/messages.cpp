@@ -1,5 +1,5 @@
-/* Stands between clang and its messages. It drops warnings about the insides of system headers, and
- * tells repair.c exactly where each error is. */
+/* Stands between clang and its messages. It drops warnings about system headers and device code,
+ * and tells repair.c exactly where each error is. */
 #include "plugin.h"
 
 #include <clang/Basic/DiagnosticLex.h>
@@ -52,9 +52,26 @@ class Filter : public DiagnosticConsumer {
     findings.add({text, traits, file, offset, function_file, function_offset});
   }
 
+  /* Some warnings come when the function has just ended. */
+  bool is_about_device_code(SourceLocation at) const {
+    Sema &sema = compiler.getSema();
+    const auto *instance =
+        sema.inTemplateInstantiation()
+            ? dyn_cast_or_null<DeclContext>(sema.CodeSynthesisContexts.back().Entity)
+            : nullptr;
+    return is_device_only(sema.CurContext) || is_device_only(instance) ||
+           llvm::any_of(sema.CurContext->noload_decls(), [&](const Decl *sibling) {
+             return sibling->getEndLoc() == at && is_device_only(sibling->getAsFunction());
+           });
+  }
+
+  /* Only the host side warns. It sees device code without __CUDA_ARCH__, and under flags that are
+   * meant for the host compiler. */
   bool is_noise(DiagnosticsEngine::Level level, const Diagnostic &message) const {
     return level == DiagnosticsEngine::Warning && message.getID() != diag::pp_hash_warning &&
-           compiler.getSourceManager().isInSystemHeader(message.getLocation());
+           (compiler.getSourceManager().isInSystemHeader(message.getLocation()) ||
+            (compiler.hasSema() && compiler.getSema().CurContext &&
+             is_about_device_code(message.getLocation())));
   }
 
   void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &message) override {

@@ -2,6 +2,7 @@
 #ifndef CUDASHIM_RUNTIME_GRAPHS_H
 #define CUDASHIM_RUNTIME_GRAPHS_H
 
+#include "launch.h"
 #include "pools.h"
 #include "streams.h"
 
@@ -188,6 +189,12 @@ __CUDASHIM_API cudaError_t cudaGraphAddMemFreeNode(cudaGraphNode_t *node, cudaGr
                                                    const cudaGraphNode_t *dependencies,
                                                    size_t count, void *pointer);
 
+__CUDASHIM_API cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t node,
+                                                           cudaKernelNodeAttrID attribute,
+                                                           cudaKernelNodeAttrValue *value);
+__CUDASHIM_API cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t node,
+                                                           cudaKernelNodeAttrID attribute,
+                                                           const cudaKernelNodeAttrValue *value);
 __CUDASHIM_API cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t node,
                                                         cudaKernelNodeParams *parameters);
 __CUDASHIM_API cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t node,

@@ -115,6 +115,7 @@ cudaError_t cs_graph_clone(const cs_graph *graph, cs_graph **result) {
     if (!error) {
       node->origin = original->id;
       node->disabled = original->disabled;
+      node->hints = original->hints;
     }
   }
   if (error) {

@@ -12,6 +12,11 @@ typedef struct CUgraphNode_st {
   size_t index; /* in its graph's nodes */
   cs_operation operation;
   bool disabled;
+  /* A kernel's attributes. They are hints, kept only to be read back. */
+  struct {
+    cudaAccessPolicyWindow window;
+    int priority;
+  } hints;
   cudaGraphNode_t *dependencies;
   size_t dependency_count;
 } cs_node;
