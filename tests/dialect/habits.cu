@@ -11,6 +11,7 @@
 #endif
 
 class texture {};
+static inline uint64_t __rdtsc() { return 7; }
 
 __device__ inline const char *never_called() { return cudaGetErrorString(cudaGetLastError()); }
 auto *describe_error = cudaGetErrorString;
@@ -142,6 +143,7 @@ static int next_random(int seed) { return (1103515245 * (seed & 0xffff) + 12345)
 
 main(int count, char **) {
   EQ(next_random(count + 1) < 0, true);
+  EQ(__rdtsc(), 7);
   size_t threads = 4, available = 0, total = 0;
   EQ(cuInit(0), CUDA_SUCCESS);
   CK(cudaFree(0));

@@ -26,8 +26,7 @@ static struct {
   source_file *files;
   List repairs;
   size_t edits, rounds;
-  /* CUDA 12 dropped the templates texture and surface, so a program may use those names itself. */
-  bool frees_texture_names;
+  List macros; /* that free a name for the program's own use */
 } done;
 
 void replace(place here, long distance, const char *replacement) {
@@ -102,14 +101,22 @@ const char *without_colours(const char *messages) {
   return plain;
 }
 
-static bool free_texture_names(const char *messages) {
-  static const char *const signs[] = {"redefinition of 'texture'", "redefinition of 'surface'",
-                                      "'texture' is ambiguous", "'surface' is ambiguous"};
-  if (done.frees_texture_names)
+/* CUDA 12 dropped the templates texture and surface, and gcc lacks some of clang's built-in
+ * functions, such as __rdtsc. A program may use those names itself. */
+static bool free_name(const char *message) {
+  const char *macro = NULL;
+  for (const char *const *name = WORDS("'texture'", "'surface'"); *name; name++)
+    if (strstr(message, format("redefinition of %s", *name)) ||
+        strstr(message, format("%s is ambiguous", *name)))
+      macro = "-DCUDASHIM_NO_TEXTURE_REFERENCES";
+  if (starts_with(message, "'_") && strstr(message, "' is a builtin with type")) {
+    const char *name = split(message, "'").strings[0];
+    macro = format("-D%s=__cudashim%s", name, name);
+  }
+  if (!macro || list_has(done.macros, macro))
     return false;
-  for (size_t i = 0; i < COUNT_OF(signs); i++)
-    done.frees_texture_names |= strstr(messages, signs[i]) != NULL;
-  return done.frees_texture_names;
+  list_add(&done.macros, macro);
+  return true;
 }
 
 /* `error` is followed by its notes, and `end` by nothing. */
@@ -152,10 +159,11 @@ static void mend(const habit *rule, const char **error, const char **at, const c
 bool repair_sources(const char *messages, bool device_side) {
   if (++done.rounds > MAX_ROUNDS)
     return false;
-  if (free_texture_names(messages))
-    return true;
   List found = findings_of("errors", device_side);
   const char **last = found.strings + found.count / FIELDS * FIELDS;
+  for (const char **each = found.strings; each < last; each += FIELDS)
+    if (free_name(each[MESSAGE]))
+      return true;
   for (const char **error = found.strings, **end; error < last; error = end) {
     for (end = error + FIELDS; end < last && strchr(end[TRAITS], 'n');)
       end += FIELDS;
@@ -206,10 +214,7 @@ void warn_of_repairs(void) {
 
 void forget_repairs(void) { memset(&done, 0, sizeof done); }
 
-void add_repair_flags(List *argv) {
-  if (done.frees_texture_names)
-    list_add(argv, "-DCUDASHIM_NO_TEXTURE_REFERENCES");
-}
+void add_repair_flags(List *argv) { list_extend(argv, done.macros); }
 
 void add_repaired_sources(List *argv) {
   for (const source_file *file = done.files; file; file = file->next)
