@@ -33,6 +33,7 @@ enum {
   IN_DISCARDABLE = 8, /* in an inline or static __device__ function */
   AT_NOTES = 16,      /* the places to mend are those of the error's notes */
   AT_FUNCTION = 32,   /* the place is the name of the function that has the error */
+
 };
 
 typedef struct {
