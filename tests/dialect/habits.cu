@@ -88,6 +88,11 @@ template <class T> struct Reader {
 struct Queue { int head, items[4]; };
 __device__ Queue queue = {1, {10, 11, 12, 13}};
 
+template <class T> struct Image {
+  T *pixels;
+  void never_used() { misspelt << <1, 1 >> > (pixels); }
+};
+
 struct Pool {
   int *data;
   __device__ Pool(int *given) : data{given} {}

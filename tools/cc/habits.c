@@ -45,6 +45,11 @@ static bool is_triple(place here, const char *angle) {
   return is(here, 0, angle) && is(here, 1, angle) && is(here, 2, angle);
 }
 
+bool is_launch(place name) {
+  name.at++;
+  return name.file && (is(name, 0, "<<<") || is_triple(name, "<"));
+}
+
 static void join_triple(place here, const char *joined) {
   if (token_at(here, 2).start == token_at(here, 0).start + 2)
     return;
@@ -325,6 +330,9 @@ const habit habits[] = {
      "`typename` is assumed before the type"},
     {"incomplete type", defer_body, IN_TEMPLATE | AT_FUNCTION,
      "this template uses a type that is completed later, so it is read at the end of the file"},
+    {"use of undeclared identifier", defer_body, IN_TEMPLATE | AT_LAUNCH | AT_FUNCTION,
+     "this template launches a kernel that is not yet declared, so it is read at the end of the "
+     "file"},
     {"explicit instantiation of '", qualify_instantiation, 0,
      "the instantiation takes the execution spaces of its template"},
     {"call to __host__ function from __device__", drop_body, IN_DISCARDABLE | AT_FUNCTION,

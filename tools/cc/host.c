@@ -52,6 +52,9 @@ void add_dependency_flags(const request *job, List *argv, const char *target) {
     ADD(argv, "-MT", job->dependency_target);
   else
     ADD(argv, "-MQ", target);
+  /* nvcc puts a space before the colon, and projects' copies of FindCUDA look for it. */
+  if (equal(job->dependency_mode, "-M"))
+    ADD(argv, "-MT", "");
   if (job->last_phase != PHASE_DEPENDENCIES)
     ADD(argv, "-MF",
         job->dependency_file ? job->dependency_file : format("%s.d", without_extension(target)));

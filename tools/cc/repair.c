@@ -125,6 +125,7 @@ static bool shows(const habit *rule, const char **error, const char **end) {
   if ((strchr(traits, 'm') && !(rule->traits & (IN_MACROS | AT_FUNCTION))) ||
       (rule->traits & DEVICE_CODE && !strpbrk(traits, "db")) ||
       (rule->traits & IN_TEMPLATE && !strchr(traits, 't')) ||
+      (rule->traits & AT_LAUNCH && !is_launch(find_place(error + FILE_NAME))) ||
       (rule->traits & IN_DISCARDABLE && !strchr(traits, 'i')))
     return false;
   for (const char **each = error; each < end; each += FIELDS)

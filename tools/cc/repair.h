@@ -34,6 +34,7 @@ enum {
   AT_NOTES = 16,      /* the places to mend are those of the error's notes */
   AT_FUNCTION = 32,   /* the place is the name of the function that has the error */
 
+  AT_LAUNCH = 64, /* the error is at the name of a kernel that is launched */
 };
 
 typedef struct {
@@ -42,6 +43,8 @@ typedef struct {
   unsigned traits;
   const char *warning;
 } habit;
+
+bool is_launch(place name);
 
 /* The last has no message. */
 extern const habit habits[];
