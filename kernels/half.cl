@@ -14,6 +14,12 @@ CS_MATH float cs_half_widen(ushort x) {
 CS_SMALL_PTX_NARROW_MODE(half, rn, "cvt.rn.f16")
 CS_SMALL_PTX_ARITHMETIC(half, ".f16")
 CS_SMALL_PTX_FMA(half, ".f16")
+#elif defined(CS_HELPERS_AS_IR)
+/* The wide route has these two in lanes_math.cl. */
+float cs_half_widen(ushort x) __asm__("__cs_half_widen") __attribute__((const));
+ushort cs_half_narrow_rn(float x) __asm__("__cs_half_narrow_rn") __attribute__((const));
+CS_SMALL_ARITHMETIC(half)
+CS_SMALL_FMA(half)
 #else
 CS_MATH float cs_half_widen(ushort x) {
   int size = x & 0x7fff;

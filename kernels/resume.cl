@@ -181,10 +181,13 @@ CS_SYNC_FUNCTION uint cs_resume_meet(local uint4 *scratch, uint round, uint item
 
 #if CS_SERIAL_BLOCKS
 
-/* The rows have room for the largest block, since PoCL 7 miscompiles an array of run-time size. */
+/* The rows have room for a class of blocks, since PoCL 7 miscompiles an array of run-time size. */
+#ifndef CS_MOST_THREADS
+#define CS_MOST_THREADS 1024
+#endif
 #define CS_BEGIN_serial()                                                                          \
-  struct cs_own_t cs_all_own[1024];                                                                \
-  struct cs_arrays_t cs_all_arrays[1024];                                                          \
+  struct cs_own_t cs_all_own[CS_MOST_THREADS];                                                     \
+  struct cs_arrays_t cs_all_arrays[CS_MOST_THREADS];                                               \
   for (uint z = 0, rank = 0; z < cs_shape.z; z++)                                                  \
     for (uint y = 0; y < cs_shape.y; y++)                                                          \
       for (uint x = 0; x < cs_shape.x; x++, rank++) {                                              \

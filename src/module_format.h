@@ -25,6 +25,10 @@
  *   CS_NULL_BUFFERS=1  the buffer of every CS_ARG_POINTER is null, and its offset is the address
  *   CS_BUFFERS=n       how many buffers CS_ARG_BUFFERS binds: 8, 16, 32, 64 or 96
  *   CS_BLOCK_X, _Y, _Z the only block shape that this build will be launched with
+ *   CS_MOST_THREADS=n  without those, where one work-item runs a block: no block is larger,
+ *   CS_WIDTH_MULTIPLE=n  blockDim.x is a multiple of this power of two,
+ *   CS_ONE_ROW=1       and blockDim.y and z are 1
+ *   CS_HUGE_BUFFERS=1  on the wide route, an allocation may span 4 GiB
  *   CS_UNSTATED_SIZE=1 the kernel must not tell the driver that shape
  *   CS_ITEMS=n         a work-group is one row of n, on the split and folded routes
  *   CS_WAVE=n          the size of a wave, or on the part-warps route the least size
@@ -90,6 +94,7 @@ enum {
   CS_KERNEL_WHOLE_WARPS = 1 << 13,  /* the block's width is a multiple of 32 */
   CS_KERNEL_WARPS_POLL = 1 << 14,   /* no two warps share a wave */
   CS_KERNEL_LEAVES_EARLY = 1 << 15, /* a barrier does not wait for threads that have ended */
+  CS_KERNEL_WHOLE_ROWS = 1 << 16,   /* is wide only if the block's width is a multiple of 32 */
 };
 
 enum { CS_TEXT_SOFT_DOUBLES = 1 << 0 /* is for a device without doubles */ };
@@ -118,6 +123,7 @@ typedef struct {
   cs_route_set routes;    /* that it may take */
   uint32_t shared_bytes;  /* static __shared__ memory */
   uint32_t private_bytes; /* arrays on each thread's stack */
+  uint32_t kept_bytes;    /* on the wide route, about what else a thread keeps there */
   uint32_t max_threads;   /* from __launch_bounds__, or 0 */
   uint32_t min_blocks;    /* likewise */
   uint32_t architecture;  /* its __CUDA_ARCH__, or 0 if it had none */

@@ -23,15 +23,15 @@ typedef uint32_t cs_route_set;
 
 typedef struct {
   cs_route_bit bit;
-  const char *name, *macro;
   unsigned traits;
-  const char *kernel_needs, *device_needs;
+  const char *name, *macro, *kernel_needs, *device_needs;
 } cs_route;
 
 /* Best first, up to one with no name. */
 static inline const cs_route *cs_routes(void) {
   static const cs_route routes[] = {
-#define ROUTE(symbol, number, ...) {CS_ROUTE_##symbol, __VA_ARGS__},
+#define ROUTE(symbol, number, name, macro, traits, ...)                                            \
+  {CS_ROUTE_##symbol, traits, name, macro, __VA_ARGS__},
 #include "routes.def"
 #undef ROUTE
       {0}};

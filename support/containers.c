@@ -108,6 +108,13 @@ void list_add(List *list, const void *item) {
   list->items[list->count] = NULL;
 }
 
+bool list_holds(const List *list, const void *item) {
+  for (size_t i = 0; i < list->count; i++)
+    if (list->items[i] == item)
+      return true;
+  return false;
+}
+
 void list_extend(List *to, List from) {
   for (size_t i = 0; i < from.count; i++)
     list_add(to, from.items[i]);

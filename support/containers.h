@@ -7,6 +7,7 @@
 #include "messages.h"
 
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof(array)[0])
@@ -40,6 +41,7 @@ typedef struct {
   size_t count, capacity;
 } List;
 void list_add(List *list, const void *item);
+bool list_holds(const List *list, const void *item);
 void list_extend(List *to, List from);
 
 /* From pointers to pointers. A missing key gives NULL. */

@@ -3,6 +3,7 @@
 #include "passes/passes.h"
 #include "ptx/ptx.h"
 #include "translator/module/writer.h"
+#include "wide/wide.h"
 
 #include <errno.h>
 #include <getopt.h>
@@ -15,6 +16,7 @@ const char program_name[] = "cudashim-translate";
 static const char usage[] =
     "usage: cudashim-translate [OPTION...] [-o MODULE] BITCODE...\n"
     "  --emit-cl FILE     also write every kernel as one OpenCL C program\n"
+    "  --emit-wide FILE   also write each kernel's text for the wide route\n"
     "  --lines            give the OpenCL C the lines of the CUDA source\n"
     "  --fmad=false       never fuse a product into a sum\n"
     "  --ftz              flush subnormal floats to zero\n"
@@ -25,7 +27,7 @@ static const char usage[] =
 
 typedef struct {
   EmitOptions emit;
-  const char *module_path, *program_path, *dump_after;
+  const char *module_path, *program_path, *wide_path, *dump_after;
   bool print_routes;
   List inputs;
 } Options;
@@ -128,19 +130,16 @@ static bool names_a_pass(const char *name) {
   for (size_t i = 0; i < COUNT_OF(steps); i++)
     if (!strcmp(name, steps[i].name))
       return true;
-  return !strcmp(name, "all");
+  return equal(name, "wide") || equal(name, "all");
 }
 
 static Options parse_options(int argc, char **argv) {
-  static const struct option known[] = {{"emit-cl", required_argument, NULL, 'c'},
-                                        {"lines", no_argument, NULL, 'l'},
-                                        {"fmad", required_argument, NULL, 'f'},
-                                        {"ftz", no_argument, NULL, 'z'},
-                                        {"approx-divide", no_argument, NULL, 'a'},
-                                        {"routes", no_argument, NULL, 'r'},
-                                        {"dump-after", required_argument, NULL, 'd'},
-                                        {"no-warnings", no_argument, NULL, 'w'},
-                                        {0}};
+  static const struct option known[] = {
+      {"emit-cl", required_argument, NULL, 'c'}, {"emit-wide", required_argument, NULL, 'W'},
+      {"lines", no_argument, NULL, 'l'},         {"fmad", required_argument, NULL, 'f'},
+      {"ftz", no_argument, NULL, 'z'},           {"approx-divide", no_argument, NULL, 'a'},
+      {"routes", no_argument, NULL, 'r'},        {"dump-after", required_argument, NULL, 'd'},
+      {"no-warnings", no_argument, NULL, 'w'},   {0}};
   Options options = {.dump_after = ""};
   for (int letter; (letter = getopt_long(argc, argv, "o:", known, NULL)) != -1;)
     switch (letter) {
@@ -149,6 +148,9 @@ static Options parse_options(int argc, char **argv) {
       break;
     case 'c':
       options.program_path = optarg;
+      break;
+    case 'W':
+      options.wide_path = optarg;
       break;
     case 'l':
       options.emit.lines = true;
@@ -189,6 +191,10 @@ int main(int argc, char **argv) {
   run_passes(module, &options);
   Variables variables = lay_out_variables(module);
   List kernels = translate_kernels(module, &variables, &options);
+  add_wide_texts(module, &kernels, &options.emit, dumps_after(&options, "wide"));
+  stop_on_errors();
+  if (options.wide_path)
+    write_file(options.wide_path, write_wide_programs(&kernels));
   if (options.print_routes)
     print_routes(&kernels);
   if (options.program_path)

@@ -5,15 +5,17 @@ RANDOM_COUNT ?= 5
 RANDOM_WIDTH ?= 24
 RANDOM_NAME := seeds_$(RANDOM_SEED)_$(RANDOM_COUNT)_$(RANDOM_WIDTH)
 
-random_RUNS := $(RANDOM_NAME) $(RANDOM_NAME)@portable
+RANDOM_PROGRAMS := $(RANDOM_NAME) lanes_$(RANDOM_NAME)
+
+random_RUNS := $(RANDOM_PROGRAMS) $(RANDOM_PROGRAMS:%=%@portable)
 
 $(TESTS)/random/generate: $(call objects,$(wildcard tests/random/generator/*.c))
 	@mkdir -p $(@D)
 	$(CC) $(LDFLAGS) $^ -o $@
 
 # Nothing is fused, so that both sides round alike.
-$(TESTS)/random/$(RANDOM_NAME): $(TESTS)/random/generate $(wildcard tests/random/generator/*.cuh) \
-    $(TEST_HEADERS) $(CUDA_TOOLS) | all
-	$< $(RANDOM_SEED) $(RANDOM_COUNT) >$@.cu
+$(RANDOM_PROGRAMS:%=$(TESTS)/random/%): $(TESTS)/random/generate \
+    $(wildcard tests/random/generator/*.cuh) $(TEST_HEADERS) $(CUDA_TOOLS) | all
+	$< $(RANDOM_SEED) $(RANDOM_COUNT) $(if $(filter lanes_%,$(@F)),lanes) >$@.cu
 	$(CUDASHIM_CC) $@.cu -Itests/random/generator -std=c++17 --fmad=false -w \
 	  -DRANDOM_WIDTH=$(RANDOM_WIDTH) -o $@

@@ -202,11 +202,3 @@ const Block *meeting_point(const Divergence *divergence, const Block *block) {
   const Vertex *join = divergence->vertices[block->position].post_dominator;
   return join ? join->block : NULL;
 }
-
-bool always_follows(const Divergence *divergence, LLVMValueRef instruction, size_t position) {
-  const Vertex *later = vertex_of(divergence, LLVMGetInstructionParent(instruction));
-  const Vertex *vertex = &divergence->vertices[position];
-  while (vertex && vertex != later && vertex->block)
-    vertex = vertex->post_dominator;
-  return vertex == later;
-}

@@ -17,8 +17,6 @@ bool is_divergent(const Divergence *divergence, LLVMValueRef instruction);
 bool varies(const Divergence *divergence, LLVMValueRef value);
 /* Where the threads that part at a block's end are together again. NULL is the kernel's end. */
 const Block *meeting_point(const Divergence *divergence, const Block *block);
-/* Does every path from the block at that position pass it? */
-bool always_follows(const Divergence *divergence, LLVMValueRef instruction, size_t position);
 
 /* lanes.c: is a value the same in all lanes of a warp, although an operand of it is not? `varying`
  * holds the values that are known to differ. */

@@ -25,13 +25,33 @@ bool loop_contains(const Kernel *kernel, const Loop *loop, LLVMValueRef value) {
   return block && block->position >= loop->first && block->position <= loop->last;
 }
 
+static bool follows_ordered_block(const Function *function, const Block *block) {
+  for (size_t i = 0; i < block->node.previous.count; i++) {
+    const Block *before = block->node.previous.items[i];
+    if (before->position < function->blocks.count &&
+        function->blocks.items[before->position] == before)
+      return true;
+  }
+  return false;
+}
+
+/* Puts an entry of the component first. */
+static Block *choose_header(const Function *function, const List *group) {
+  size_t at = 0;
+  while (at + 1 < group->count && !follows_ordered_block(function, group->items[at]))
+    at++;
+  Block *header = group->items[at];
+  group->items[at] = group->items[0];
+  return group->items[0] = header;
+}
+
 /* A cycle without its header falls into smaller components. That holds for loops with several
  * entries too, which have no header in the usual sense. */
 static void order_blocks(Function *function, const List *blocks) {
   List groups = components(blocks);
   for (size_t i = 0; i < groups.count; i++) {
     const List *group = groups.items[i];
-    Block *header = group->items[0];
+    Block *header = choose_header(function, group);
     header->position = function->blocks.count;
     list_add(&function->blocks, header);
     if (!is_cycle(group))
@@ -39,7 +59,7 @@ static void order_blocks(Function *function, const List *blocks) {
     List body = {.items = group->items + 1, .count = group->count - 1};
     order_blocks(function, &body);
     Loop *loop = NEW(Loop, 1);
-    *loop = (Loop){header->position, function->blocks.count - 1};
+    *loop = (Loop){.first = header->position, .last = function->blocks.count - 1};
     list_add(&function->loops, loop);
   }
 }

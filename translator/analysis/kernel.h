@@ -21,11 +21,16 @@ typedef struct Block {
   LLVMBasicBlockRef ir;
   size_t position; /* in its function's order */
   unsigned label;  /* unique in the kernel */
+  /* Set by nest_blocks. The owner is the dominator, or the header of the loop that this is past. */
+  struct Block *dominator, *owner;
+  struct Loop *loop; /* the innermost that holds it, or NULL */
 } Block;
 
 /* The blocks at these positions. The first is the header. */
-typedef struct {
+typedef struct Loop {
   size_t first, last;
+  Block *header; /* set by nest_blocks, as is the next */
+  struct Loop *outer;
 } Loop;
 
 typedef struct {
@@ -61,6 +66,7 @@ typedef struct {
   bool yields;              /* and so takes a status block, which tells it when to stop waiting */
   cs_route_set routes;      /* that it may take */
   uint32_t route_flags;     /* the CS_KERNEL_ flags that say on what terms */
+  bool flat;                /* every pointer is held as a global one, as a CPU allows */
 } Kernel;
 
 /* Is it written inside the frame of resume.cl? */
@@ -84,6 +90,9 @@ Function *function_in(const Kernel *kernel, LLVMValueRef function);
 /* Lists the reachable instructions again, after a step has added some. */
 void list_instructions(Kernel *kernel);
 Spaces spaces_of(Kernel *kernel, LLVMValueRef value);
+void nest_blocks(Function *function);
+/* No loop holds everything. */
+bool loop_holds(const Loop *loop, const Block *block);
 bool loop_contains(const Kernel *kernel, const Loop *loop, LLVMValueRef value);
 
 /* The shared accesses before which the lanes of a warp must be in step, although no call says so.

@@ -4,36 +4,7 @@
  * right. */
 #include "divergence.h"
 
-static size_t exits_of(const Function *function, const Loop *loop) {
-  size_t exits = 0;
-  for (size_t at = loop->first; at <= loop->last; at++) {
-    const List *next = &((Block *)function->blocks.items[at])->node.next;
-    for (size_t n = 0; n < next->count; n++) {
-      size_t target = ((Block *)next->items[n])->position;
-      exits += target < loop->first || target > loop->last;
-    }
-  }
-  return exits;
-}
-
-/* PoCL builds its loops over work-items by copying the code after each conditional barrier, which
- * is slow and can go wrong. It is trusted with a block barrier that is passed on every trip of
- * loops with one way out, or on every run of the kernel. */
-static bool is_simple_place(const Kernel *kernel, const Divergence *in_block, LLVMValueRef place) {
-  const Function *function = function_in(kernel, kernel->ir);
-  size_t start = 0;
-  for (size_t i = 0; i < function->loops.count; i++) {
-    const Loop *loop = function->loops.items[i];
-    if (!loop_contains(kernel, loop, place))
-      continue;
-    if (exits_of(function, loop) != 1)
-      return false;
-    start = loop->first > start ? loop->first : start;
-  }
-  return always_follows(in_block, place, start);
-}
-
-/* PoCL recurses without end on a loop with several entries in a kernel that has barriers. */
+/* A driver's compiler need not keep threads together in a loop with several entries. */
 static bool has_side_entry(const Function *function) {
   for (size_t i = 0; i < function->loops.count; i++) {
     const Loop *loop = function->loops.items[i];
@@ -44,36 +15,6 @@ static bool has_side_entry(const Function *function) {
           return true;
     }
   }
-  return false;
-}
-
-static bool may_call_a_loop(LLVMValueRef instruction) {
-  enum { SHORT_COPY = 64 }; /* emit_memory.c writes any this short out in full */
-  if (!callee_of(instruction) || sync_kind(instruction) != SYNC_NONE)
-    return false;
-  const char *name = name_of(callee_of(instruction));
-  if (starts_with(name, "llvm.mem")) {
-    LLVMValueRef bytes = LLVMGetOperand(instruction, 2);
-    return !LLVMIsAConstantInt(bytes) || constant_word(bytes, 0) > SHORT_COPY;
-  }
-  const char *topic = builtin_of(instruction) ? builtin_of(instruction)->topic : helper_topic(name);
-  if (!topic || !strcmp(topic, "float")) /* whose one loop is for devices that PoCL does not have */
-    return false;
-  return strstr(helper_text(topic), "for (") || strstr(helper_text(topic), "while (");
-}
-
-/* In a kernel with barriers, PoCL adds its own to each loop that it takes all threads to run alike.
- * It is sometimes wrong about that, and then so is the answer. */
-static bool has_varying_loop(const Kernel *kernel, const Divergence *in_block) {
-  const Function *function = function_in(kernel, kernel->ir);
-  for (size_t i = 0; i < function->loops.count; i++) {
-    const Block *header = function->blocks.items[((Loop *)function->loops.items[i])->first];
-    if (is_divergent(in_block, LLVMGetFirstInstruction(header->ir)))
-      return true;
-  }
-  for (size_t i = 0; i < kernel->instructions.count; i++)
-    if (may_call_a_loop(kernel->instructions.items[i]))
-      return true;
   return false;
 }
 
@@ -119,21 +60,20 @@ void find_routes(Kernel *kernel) {
   if (kernel->functions.count > 1)
     return;
   const Divergence *in_block = find_divergence(kernel, AMONG_BLOCK);
-  bool simple = !has_side_entry(function_in(kernel, kernel->ir));
-  if (simple)
+  bool reducible = !has_side_entry(function_in(kernel, kernel->ir));
+  if (reducible)
     find_lock_step_routes(kernel, in_block, &waits);
-  if (simple && suits_sub_groups(kernel, in_block, &waits)) {
+  if (reducible && suits_sub_groups(kernel, in_block, &waits)) {
     kernel->routes |= CS_ROUTE_SUB_GROUPS;
     mark_regrouping(kernel, in_block, &waits);
   }
-  simple = simple && !has_varying_loop(kernel, in_block);
+  bool only_barriers = true;
   for (size_t i = 0; i < waits.count; i++) {
     LLVMValueRef wait = waits.items[i];
     if (is_divergent(in_block, wait))
       return;
-    simple = simple && sync_kind(wait) == SYNC_BLOCK && !LLVMGetNumArgOperands(wait) &&
-             is_simple_place(kernel, in_block, wait);
+    only_barriers &= sync_kind(wait) == SYNC_BLOCK && !LLVMGetNumArgOperands(wait);
   }
-  kernel->routes = CS_ROUTE_PLAIN | CS_ROUTE_FOLDED |
-                   (simple ? 0 : kernel->routes & ~(CS_ROUTE_TURNS | CS_ROUTE_RESUMABLE));
+  kernel->routes &= only_barriers ? CS_ROUTE_SERIAL : ~(CS_ROUTE_TURNS | CS_ROUTE_RESUMABLE);
+  kernel->routes |= CS_ROUTE_PLAIN | CS_ROUTE_FOLDED;
 }

@@ -14,6 +14,8 @@ typedef struct {
 } Inference;
 
 Spaces spaces_of(Kernel *kernel, LLVMValueRef value) {
+  if (kernel->flat)
+    return SPACE_GLOBAL;
   if (!LLVMIsAConstant(value))
     return value_of(kernel, value)->spaces;
   if (LLVMIsUndef(value))

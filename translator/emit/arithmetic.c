@@ -55,7 +55,7 @@ static const char *integer_expression(Emitter *e, LLVMValueRef value, unsigned p
                 bits);
 }
 
-static bool may_fuse(const Emitter *e, LLVMValueRef value) {
+bool may_fuse(const Emitter *e, LLVMValueRef value) {
   return !e->options->no_fusing && LLVMGetFastMathFlags(value) & LLVMFastMathAllowContract;
 }
 
@@ -149,7 +149,8 @@ const char *binary_expression(Emitter *e, LLVMValueRef value, unsigned part) {
   return float_expression(e, value, part);
 }
 
-static const char *compare_floats(LLVMRealPredicate predicate, const char *a, const char *b) {
+const char *compare_reals(LLVMRealPredicate predicate, const char *a, const char *b,
+                          char negation) {
   /* The eight that hold for a NaN are the negations of the other eight, in reverse order. */
   bool negated = predicate >= LLVMRealUNO;
   predicate = negated ? LLVMRealPredicateTrue - predicate : predicate;
@@ -158,18 +159,22 @@ static const char *compare_floats(LLVMRealPredicate predicate, const char *a, co
                      : predicate == LLVMRealONE ? format("(%s < %s) | (%s > %s)", a, b, a, b)
                      : predicate == LLVMRealORD ? format("(%s == %s) & (%s == %s)", a, a, b, b)
                                                 : format("%s %s %s", a, symbols[predicate], b);
-  return negated ? format("!(%s)", test) : test;
+  return negated ? format("%c(%s)", negation, test) : test;
+}
+
+const char *comparison_symbol(LLVMIntPredicate predicate) {
+  static const char *const symbols[] = {"==", "!=", ">", ">=", "<", "<=", ">", ">=", "<", "<="};
+  return symbols[predicate - LLVMIntEQ];
 }
 
 const char *compare_expression(Emitter *e, LLVMValueRef value, unsigned part) {
   LLVMValueRef left = LLVMGetOperand(value, 0), right = LLVMGetOperand(value, 1);
   Part type = shape_of_value(e, left).parts[part];
   if (type.kind == PART_FLOAT)
-    return compare_floats(LLVMGetFCmpPredicate(value), operand(e, left, part),
-                          operand(e, right, part));
-  static const char *const symbols[] = {"==", "!=", ">", ">=", "<", "<=", ">", ">=", "<", "<="};
+    return compare_reals(LLVMGetFCmpPredicate(value), operand(e, left, part),
+                         operand(e, right, part), '!');
   LLVMIntPredicate predicate = LLVMGetICmpPredicate(value);
-  const char *symbol = symbols[predicate - LLVMIntEQ];
+  const char *symbol = comparison_symbol(predicate);
   bool is_signed = predicate >= LLVMIntSGT;
   Spaces spaces = 0;
   if (type.kind == PART_POINTER)

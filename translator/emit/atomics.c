@@ -41,7 +41,7 @@ void emit_fence(Emitter *e) {
   LLVMDisposeMessage(text);
 }
 
-static const char *operation_of(LLVMValueRef atomic) {
+const char *atomic_operation(LLVMValueRef atomic) {
   if (LLVMIsAAtomicCmpXchgInst(atomic))
     return "cas";
   size_t index = LLVMGetAtomicRMWBinOp(atomic);
@@ -51,7 +51,7 @@ static const char *operation_of(LLVMValueRef atomic) {
 void emit_atomic(Emitter *e) {
   LLVMValueRef atomic = e->instruction, first = LLVMGetOperand(atomic, 1);
   bool swaps = LLVMIsAAtomicCmpXchgInst(atomic);
-  const char *operation = operation_of(atomic);
+  const char *operation = atomic_operation(atomic);
   Shape shape = shape_of_value(e, first);
   Part part = shape.parts[0];
   if (!operation || shape.count != 1 || part.bits > 64) {

@@ -44,11 +44,11 @@ static void emit_wait(Emitter *e, const Builtin *builtin) {
   statement(e, "CS_WAIT%s(%u, %s)", builtin->flags & BUILTIN_HIDES_RACE ? "_UNLESS_CHECKING" : "",
             ++e->waits, fill_pattern(e, builtin->pattern));
   if (shape_of_value(e, e->instruction).count) {
-    e->uses_scratch = true;
-    e->counts |= builtin->sync == SYNC_BLOCK;
+    e->uses.scratch = true;
+    e->uses.counts |= builtin->sync == SYNC_BLOCK;
     assign(e, 0, "CS_RESULT");
   } else if (builtin->sync == SYNC_YIELD) {
-    e->uses_scratch = true;
+    e->uses.scratch = true;
     statement(e, "if (CS_GIVES_UP) { CS_EXIT }");
   }
 }

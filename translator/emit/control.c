@@ -11,7 +11,10 @@
 
 enum { FRAME_ALIGNMENT = 16, LARGEST_PRIVATE = 512 << 10 };
 
-void emit_exit(Emitter *e) { statement(e, is_framed(e->kernel) ? "CS_EXIT" : "return;"); }
+void emit_exit(Emitter *e) {
+  if (!e->name_value)
+    statement(e, is_framed(e->kernel) ? "CS_EXIT" : "return;");
+}
 
 static unsigned label_of(const Emitter *e, LLVMBasicBlockRef block) {
   return block_of(e->kernel, block)->label;

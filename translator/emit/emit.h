@@ -13,14 +13,25 @@ typedef struct {
 } EmitOptions;
 
 typedef struct {
-  cs_route_set routes; /* that it serves */
-  uint32_t flags;      /* CS_TEXT_ */
+  cs_route_set routes;  /* that it serves */
+  uint32_t flags;       /* CS_TEXT_ */
+  const char *settings; /* macros that come before all else, or NULL */
+  List topics;          /* of the helper files that it calls */
+  List functions;       /* the texts of others that it calls, which kernels share */
   Text text;
-  List topics; /* of the helper files that it calls */
 } KernelText;
+
+/* What decides a kernel's hidden arguments, which all of its texts have in common. */
+typedef struct {
+  unsigned dynamic_alignment; /* of its dynamic shared memory, or 0 if it has none */
+  unsigned posted_words;      /* that a lane may post for the others of its warp */
+  bool variables, constants, scratch, counts;
+} Uses;
 
 typedef struct {
   LLVMValueRef ir;
+  const Kernel *kernel;
+  Uses uses;
   const char *entry;
   const char *remark;      /* why a route is closed to it, or NULL */
   List texts;              /* KernelTexts. The first has one work-item for each thread. */
@@ -48,7 +59,7 @@ typedef struct {
   unsigned count;
 } Shape;
 
-typedef struct {
+typedef struct Emitter {
   Kernel *kernel;
   const EmitOptions *options;
   EmittedKernel *out;
@@ -64,13 +75,26 @@ typedef struct {
   unsigned variables, waits;
   uint64_t frame_used;
   const char *any_shared_array;
-  unsigned dynamic_alignment; /* of its dynamic shared memory, or 0 if it has none */
-  unsigned posted_words;      /* that a lane may post for the others of its warp */
-  bool uses_variables, uses_constants, uses_scratch, counts, has_windows, tags_private;
+  Uses uses;
+  bool has_windows, tags_private;
+  /* If set, it takes the place of `variable`, and the blocks and branches are its owner's affair.
+   */
+  const char *(*name_value)(struct Emitter *e, LLVMValueRef value, unsigned part);
 } Emitter;
 
 /* That of OpenCL's largest type. Drivers align local memory no further, whatever they are told. */
 enum { LARGEST_LOCAL_ALIGNMENT = 128 };
+
+/* frame.c */
+typedef struct {
+  Emitter *e;
+  Text signature, setup;
+  bool has_local, has_restrict;
+} Frame;
+/* The first writes the statements that set the parameters' variables. The second follows the body.
+ */
+void add_parameters(Frame *f);
+void add_hidden_arguments(Frame *f);
 
 /* values.c */
 void statement(Emitter *e, const char *pattern, ...) PRINTF_LIKE(2);
@@ -120,6 +144,9 @@ const char *binary_expression(Emitter *e, LLVMValueRef value, unsigned part);
 const char *compare_expression(Emitter *e, LLVMValueRef value, unsigned part);
 const char *cast_expression(Emitter *e, LLVMValueRef value, unsigned part);
 const char *address_expression(Emitter *e, LLVMValueRef gep);
+const char *comparison_symbol(LLVMIntPredicate predicate);
+const char *compare_reals(LLVMRealPredicate predicate, const char *a, const char *b, char negation);
+bool may_fuse(const Emitter *e, LLVMValueRef value);
 /* Whether a sum is fused with that term. */
 bool takes_in_product(const Emitter *e, LLVMValueRef sum, LLVMValueRef term);
 
@@ -136,6 +163,7 @@ typedef struct {
 } Access;
 Access access_through(Emitter *e, LLVMValueRef pointer, const char *bytes);
 bool next_case(Emitter *e, Access *access);
+unsigned argument_alignment(LLVMValueRef call, unsigned position);
 void emit_load(Emitter *e);
 void emit_store(Emitter *e);
 void emit_copy(Emitter *e, bool may_overlap);
@@ -144,6 +172,8 @@ void load_through(Emitter *e, Access access, LLVMTypeRef type, unsigned alignmen
                   bool is_volatile);
 
 /* atomics.c */
+/* As atomic.cl names it, or NULL. */
+const char *atomic_operation(LLVMValueRef atomic);
 void emit_atomic(Emitter *e);
 void emit_fence(Emitter *e);
 void note_fence(Emitter *e, const char *scope);
@@ -164,6 +194,8 @@ void emit_alloca(Emitter *e);
 void emit_exit(Emitter *e);
 
 /* instruction.c */
+/* The first part of the member that an extractvalue or insertvalue names. */
+unsigned member_start(Emitter *e, LLVMValueRef instruction);
 void emit_instruction(Emitter *e, LLVMValueRef instruction);
 
 #endif

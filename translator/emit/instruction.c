@@ -25,12 +25,11 @@ static const char *input(Emitter *e, unsigned index, unsigned part) {
                     spaces_of(e->kernel, e->instruction));
 }
 
-/* The first part of the member that an extractvalue or insertvalue names. */
-static unsigned member_start(Emitter *e) {
-  LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(e->instruction, 0));
+unsigned member_start(Emitter *e, LLVMValueRef instruction) {
+  LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(instruction, 0));
   unsigned start = 0;
-  for (unsigned level = 0; level < LLVMGetNumIndices(e->instruction); level++) {
-    unsigned index = LLVMGetIndices(e->instruction)[level];
+  for (unsigned level = 0; level < LLVMGetNumIndices(instruction); level++) {
+    unsigned index = LLVMGetIndices(instruction)[level];
     bool is_struct = LLVMGetTypeKind(type) == LLVMStructTypeKind;
     for (unsigned i = 0; is_struct && i < index; i++)
       start += shape_of(e, LLVMStructGetTypeAtIndex(type, i)).count;
@@ -42,7 +41,7 @@ static unsigned member_start(Emitter *e) {
 }
 
 static const char *inserted_member(Emitter *e, unsigned part) {
-  unsigned within = part - member_start(e);
+  unsigned within = part - member_start(e, e->instruction);
   return within < shape_of_value(e, LLVMGetOperand(e->instruction, 1)).count ? input(e, 1, within)
                                                                              : input(e, 0, part);
 }
@@ -95,7 +94,7 @@ static const char *part_expression(Emitter *e, unsigned part) {
   case LLVMSelect:
     return selected(e, part);
   case LLVMExtractValue:
-    return input(e, 0, member_start(e) + part);
+    return input(e, 0, member_start(e, e->instruction) + part);
   case LLVMInsertValue:
     return inserted_member(e, part);
   case LLVMExtractElement:

@@ -224,7 +224,7 @@ void emit_store(Emitter *e) {
     write_words(e, &t, &a);
 }
 
-static unsigned argument_alignment(LLVMValueRef call, unsigned position) {
+unsigned argument_alignment(LLVMValueRef call, unsigned position) {
   LLVMAttributeRef stated = LLVMGetCallSiteEnumAttribute(
       call, position + 1, LLVMGetEnumAttributeKindForName("align", strlen("align")));
   return stated ? (unsigned)LLVMGetEnumAttributeValue(stated) : 1;

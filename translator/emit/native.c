@@ -24,8 +24,8 @@ void emit_native(Emitter *e) {
     helper = format("cs_%s_%s(%s, cs_out, cs_in%s)", operation.topic, operation.name,
                     operation.posted ? "CS_WARP_POSTS" : "cs_local_shift", operation.constants);
   }
-  if (operation.posted > e->posted_words)
-    e->posted_words = operation.posted;
+  if (operation.posted > e->uses.posted_words)
+    e->uses.posted_words = operation.posted;
   statement(e, "{ uint cs_in[] = {%s}, cs_out[%u];", count ? join(operands, ", ") : "0",
             results ? results : 1);
   statement(

@@ -120,6 +120,8 @@ static void give_number(Emitter *e, Value *info) {
 }
 
 const char *variable(Emitter *e, LLVMValueRef value, unsigned part) {
+  if (e->name_value)
+    return e->name_value(e, value, part);
   Value *info = value_of(e->kernel, value);
   Shape shape = shape_of_value(e, value);
   if (!info->number) {
@@ -175,8 +177,9 @@ const char *convert_pointer(Emitter *e, const char *pointer, Spaces from, Spaces
 static const char *shared_array(Emitter *e, LLVMValueRef global) {
   unsigned alignment = variable_alignment(e->kernel->layout, global);
   if (LLVMIsDeclaration(global)) {
-    e->dynamic_alignment = alignment > e->dynamic_alignment ? alignment : e->dynamic_alignment;
-    return e->any_shared_array = "cs_dynamic";
+    e->uses.dynamic_alignment =
+        alignment > e->uses.dynamic_alignment ? alignment : e->uses.dynamic_alignment;
+    return e->any_shared_array = e->kernel->flat ? "CS_FLAT(cs_dynamic)" : "cs_dynamic";
   }
   unsigned padding = alignment > LARGEST_LOCAL_ALIGNMENT ? alignment - LARGEST_LOCAL_ALIGNMENT : 0;
   Value *info = value_of(e->kernel, global);
@@ -189,8 +192,8 @@ static const char *shared_array(Emitter *e, LLVMValueRef global) {
       refuse(e, "this much shared memory");
     size_t start = align_up(*total, alignment - padding);
     *total = (uint32_t)(start + size);
-    text_print(&e->declarations, "  CS_SHARED_ARRAY(s%u, %" PRIu64 ", %u, %zu);\n", info->number,
-               size, alignment - padding, start);
+    text_print(&e->declarations, "  CS_%s_ARRAY(s%u, %" PRIu64 ", %u, %zu);\n",
+               e->kernel->flat ? "FLAT" : "SHARED", info->number, size, alignment - padding, start);
   }
   const char *name = e->any_shared_array = format("s%u", info->number);
   return padding ? format("CS_ALIGN_UP(%s, %u)", name, alignment) : name;
@@ -210,7 +213,7 @@ static const char *global_address(Emitter *e, LLVMValueRef global) {
              display_name(global));
     return "0";
   }
-  *(variable->read_only ? &e->uses_constants : &e->uses_variables) = true;
+  *(variable->read_only ? &e->uses.constants : &e->uses.variables) = true;
   return format("((global uchar *)cs_%s + %" PRIu64 ")",
                 variable->read_only ? "constants" : "variables", variable->offset);
 }

@@ -51,7 +51,7 @@ static const Builtin builtins[] = {
      BUILTIN_HEAP | BUILTIN_INDIRECT | BUILTIN_VARYING, 0},
     {"__cs_free", "cs_heap_free(cs_heap, $0)", "heap", BUILTIN_HEAP | BUILTIN_INDIRECT, 0},
 
-    {"__cs_space_of", "CS_SPACE($0)", "pointer", 0, 0},
+    {"__cs_space_of", "CS_SPACE($0)", "pointer", BUILTIN_SHARED_SIZE, 0},
     {"__cs_is_constant", "$0 - (ulong)cs_variables < $c", NULL,
      BUILTIN_VARIABLES | BUILTIN_INDIRECT, 0},
     {"__cs_address_of", "$0", NULL, 0, 0},

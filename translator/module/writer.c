@@ -28,6 +28,16 @@ static void gather_for(List *texts, Map *seen, const KernelText *text) {
     gather(texts, seen, text->topics.items[i]);
 }
 
+/* All that comes before a text's own part. */
+static List shared_pieces(const KernelText *text) {
+  List pieces = {0};
+  if (text->settings)
+    list_add(&pieces, text->settings);
+  gather_for(&pieces, &(Map){0}, text);
+  list_extend(&pieces, text->functions);
+  return pieces;
+}
+
 static void append_without_includes(Text *out, const char *text) {
   while (*text) {
     size_t length = strcspn(text, "\n");
@@ -57,6 +67,22 @@ Text write_program(const List *kernels, cs_route_set routes) {
     append_without_includes(&program, helpers.items[i]);
   text_append(&program, bodies.data, bodies.size);
   return program;
+}
+
+Text write_wide_programs(const List *kernels) {
+  Text programs = {0};
+  for (size_t i = 0; i < kernels->count; i++) {
+    const EmittedKernel *kernel = kernels->items[i];
+    const KernelText *text = kernel->texts.items[kernel->texts.count - 1];
+    if (text->routes != CS_ROUTE_WIDE)
+      continue;
+    List pieces = shared_pieces(text);
+    text_print(&programs, "#ifdef BUILD_%s\n", kernel->entry);
+    for (size_t k = 0; k < pieces.count; k++)
+      append_without_includes(&programs, pieces.items[k]);
+    text_print(&programs, "%s#endif\n", text->text.data);
+  }
+  return programs;
 }
 
 typedef struct {
@@ -97,12 +123,11 @@ static uint32_t pack_helper(Packer *p, const char *helper) {
 }
 
 static cs_module_text pack_text(Packer *p, const KernelText *text) {
-  List helpers = {0};
-  gather_for(&helpers, &(Map){0}, text);
+  List shared = shared_pieces(text);
   Text numbers = {0};
-  for (size_t i = 0; i <= helpers.count; i++) {
+  for (size_t i = 0; i <= shared.count; i++) {
     uint32_t number =
-        i < helpers.count ? pack_helper(p, helpers.items[i]) : pack_piece(p, text->text.data);
+        i < shared.count ? pack_helper(p, shared.items[i]) : pack_piece(p, text->text.data);
     text_append(&numbers, &number, sizeof number);
   }
   return (cs_module_text){

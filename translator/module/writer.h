@@ -4,6 +4,8 @@
 
 #include "translator/emit/emit.h"
 
+/* Each kernel's wide text is a whole program, under `#ifdef BUILD_ENTRY`. */
+Text write_wide_programs(const List *kernels);
 Text write_module(List *kernels, const Variables *variables);
 
 /* One OpenCL C program with every kernel in it. */

@@ -184,6 +184,8 @@ static void choose_routes(cs_device *device, bool portable) {
     can->routes |= CS_ROUTE_NATIVE;
   if (can->frail_barriers && !cs_disabled("serial"))
     can->routes |= CS_ROUTE_SERIAL;
+  if (can->cpu && can->takes_vectors && can->fp64 && can->exact_divide && !cs_disabled("wide"))
+    can->routes |= CS_ROUTE_WIDE;
   if (portable)
     can->routes &= CS_ROUTE_SERIAL;
   can->routes |= CS_ROUTE_PLAIN | CS_ROUTE_RESUMABLE | CS_ROUTE_SPLIT | CS_ROUTE_FOLDED;

@@ -38,6 +38,7 @@ typedef struct {
   bool any_host_address;   /* kernels can reach all of the process's memory */
   bool host_atomics;       /* a kernel's atomics on mapped memory exclude the host's */
   bool kernel_copies;      /* a kernel does a small copy sooner than the copy engine starts */
+  bool takes_vectors;      /* on a CPU, its compiler is clang, and all its memory is one */
   bool frail_barriers;     /* its barriers go wrong in all but the simplest code */
   bool costly_binaries;    /* asking for a program's binary compiles each of its kernels again */
   bool null_buffers;       /* a null buffer with an offset is a pointer like any other */

@@ -68,6 +68,14 @@ unsigned cs_kernel_max_threads(const cs_kernel *kernel, const cs_device *device)
   return bound && bound < CS_BLOCK_THREADS ? bound : CS_BLOCK_THREADS;
 }
 
+unsigned cs_kernel_room(const cs_launch *launch) {
+  const cs_module *module = launch->kernel->module;
+  size_t threads = cs_threads_in(launch->block);
+  if (threads > 256 || (module && cs_module_image(module)->header.version == 1))
+    return CS_BLOCK_THREADS;
+  return threads > 64 ? 256 : 64;
+}
+
 size_t cs_kernel_max_dynamic_shared(const cs_kernel *kernel, const cs_device *device) {
   int chosen = kernel->states[device->index].max_dynamic_shared;
   size_t fixed = kernel->record.shared_bytes, all = device->can.shared_default;
@@ -116,6 +124,10 @@ static void module_options(const cs_kernel *kernel, const cs_device *device, cs_
   } numbers[] = {{"CS_BLOCK_X", key.block[0]},
                  {"CS_BLOCK_Y", key.block[1]},
                  {"CS_BLOCK_Z", key.block[2]},
+                 {"CS_MOST_THREADS", key.most_threads},
+                 {"CS_WIDTH_MULTIPLE", key.width_multiple},
+                 {"CS_ONE_ROW", key.one_row},
+                 {"CS_HUGE_BUFFERS", key.huge_buffers},
                  {old ? "CS_FEW_REGISTERS" : "CS_UNSTATED_SIZE", unstated},
                  {"CS_ITEMS", key.items},
                  {"CS_WAVE", waves                                   ? can->wave
@@ -233,10 +245,23 @@ static cs_variant *find(const cs_kernel_state *state, const cs_variant_key *key)
     const cs_variant_key *own = &variant->key;
     if (own->route == key->route && memcmp(own->block, key->block, sizeof key->block) == 0 &&
         own->items == key->items && own->slots == key->slots && own->buffers >= key->buffers &&
-        own->device_memory == key->device_memory && own->stack_bytes == key->stack_bytes)
+        own->device_memory == key->device_memory && own->most_threads == key->most_threads &&
+        own->width_multiple == key->width_multiple && own->one_row == key->one_row &&
+        own->huge_buffers == key->huge_buffers && own->stack_bytes == key->stack_bytes)
       return variant;
   }
   return NULL;
+}
+
+/* Where one work-item runs a block, shapes fall into a few classes that each get a build. */
+static void forget_shape(cs_variant_key *key, const cs_launch *launch) {
+  dim3 block = launch->block;
+  memset(key->block, 0, sizeof key->block);
+  key->most_threads = key->route->traits & CS_ONE_ITEM ? cs_kernel_room(launch) : 0;
+  if (key->route->bit == CS_ROUTE_WIDE) {
+    key->width_multiple = block.x % 32 == 0 ? 32 : block.x % 8 == 0 ? 8 : 1;
+    key->one_row = block.y * block.z == 1;
+  }
 }
 
 static cudaError_t find_or_build(const cs_launch *launch, cs_device *device, cs_variant_key key,
@@ -247,13 +272,14 @@ static cudaError_t find_or_build(const cs_launch *launch, cs_device *device, cs_
   key.items = plan->items;
   key.lone_warps = plan->lone_warps;
   key.slots = plan->slot_bytes;
+  key.huge_buffers = route->bit == CS_ROUTE_WIDE && cs_huge_allocation;
   memcpy(key.block, &launch->block, sizeof key.block);
   *variant = find(state, &key);
   exact |=
       route->traits & CS_ONE_SHAPE || (route->bit == CS_ROUTE_WAVES && !device->can.fixed_wave);
   if (!*variant && (!kernel->module || route->traits & CS_ANY_SHAPE ||
                     (!exact && state->shapes >= MAX_SHAPES))) {
-    memset(key.block, 0, sizeof key.block);
+    forget_shape(&key, launch);
     *variant = find(state, &key);
   }
   if (*variant)

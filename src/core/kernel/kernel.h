@@ -23,7 +23,8 @@ enum { CS_SLOT_ALIGNMENT = 256 };
 typedef struct {
   const cs_route *route;
   unsigned block[3], items, buffers;
-  bool lone_warps, slots, device_memory;
+  unsigned most_threads, width_multiple; /* of the blocks, if it is for more than one shape */
+  bool one_row, lone_warps, slots, device_memory, huge_buffers;
   size_t stack_bytes;
 } cs_variant_key;
 
@@ -127,6 +128,8 @@ cudaError_t cs_variant_renew(cs_variant *variant, const cs_kernel *kernel, const
 
 /* The size of a CS_ARG_SCRATCH or CS_ARG_DYNAMIC_SHARED argument. */
 size_t cs_launch_local_bytes(const cs_launch *launch, const cs_module_argument *argument);
+/* How many threads a build for more than one block shape keeps room for. */
+unsigned cs_kernel_room(const cs_launch *launch);
 /* Refuses what CUDA would, and kernels that need what the device lacks. */
 cudaError_t cs_launch_check(const cs_launch *launch, const cs_device *device);
 cudaError_t cs_launch_run(cs_stream *stream, const cs_launch *launch);

@@ -8,14 +8,15 @@ enum { SCALAR_BYTES = 4 << 10, DRIVER_FRAME_BYTES = 1 << 20 };
 enum { WARP = 32, MAX_GRID_X = INT_MAX, MAX_GRID_YZ = 65535 };
 
 /* How many threads' arrays a route keeps on the stack of the driver's thread that runs a block. */
-static size_t stack_rows(const cs_route *route, dim3 block) {
-  return route->traits & CS_ANY_SHAPE ? CS_BLOCK_THREADS : cs_round_up(cs_threads_in(block), WARP);
+static size_t stack_rows(const cs_route *route, const cs_launch *launch) {
+  return route->traits & CS_ONE_ITEM ? cs_kernel_room(launch)
+                                     : cs_round_up(cs_threads_in(launch->block), WARP);
 }
 
 /* A frame that does not fit steps over the stack's guard page, into the host's memory. */
 static cudaError_t check_stack(const cs_launch *launch, const cs_device *device, size_t rows) {
   const cs_kernel *kernel = launch->kernel;
-  size_t each = kernel->record.private_bytes + SCALAR_BYTES;
+  size_t each = kernel->record.private_bytes + kernel->record.kept_bytes + SCALAR_BYTES;
   if (kernel->record.flags & CS_KERNEL_STACK)
     each += 2 * device->limits[cudaLimitStackSize] + 2048; /* as in status.cl */
   size_t needed = rows * each + DRIVER_FRAME_BYTES;
@@ -58,7 +59,7 @@ static cudaError_t check_features(const cs_launch *launch, const cs_device *devi
   }
   cs_plan plan;
   cudaError_t error = cs_route_choose(launch, device, &plan);
-  return error ? error : check_stack(launch, device, stack_rows(plan.route, launch->block));
+  return error ? error : check_stack(launch, device, stack_rows(plan.route, launch));
 }
 
 cudaError_t cs_launch_check(const cs_launch *launch, const cs_device *device) {

@@ -64,6 +64,17 @@ static const char *wave_obstacle(uint32_t flags, const cs_capabilities *can, cs_
   return NULL;
 }
 
+static const char *wide_obstacle(const cs_launch *launch, const cs_capabilities *can) {
+  uint32_t flags = launch->kernel->record.flags;
+  if (flags & CS_KERNEL_WHOLE_ROWS && launch->block.x % WARP)
+    return "the block's width is no multiple of 32";
+  if (flags & CS_KERNEL_INDIRECT && !can->addresses)
+    return "the kernel follows pointers, and they are handles";
+  if ((uint64_t)launch->grid.x * launch->block.x > INT_MAX)
+    return "the grid is 2^31 threads wide";
+  return NULL;
+}
+
 /* Null if the route is open, and then the plan is whole. */
 static const char *obstacle(const cs_route *route, const cs_launch *launch, const cs_device *device,
                             cs_plan *plan) {
@@ -82,7 +93,9 @@ static const char *obstacle(const cs_route *route, const cs_launch *launch, cons
   if (route->traits & CS_NO_STAND_INS &&
       ((flags & CS_KERNEL_FP64 && !can->fp64) || (flags & CS_KERNEL_ATOMICS64 && !can->atomics64)))
     return "the device lacks doubles or 64-bit atomics";
-  const char *why = waves ? wave_obstacle(flags, can, plan) : NULL;
+  const char *why = waves                         ? wave_obstacle(flags, can, plan)
+                    : route->bit == CS_ROUTE_WIDE ? wide_obstacle(launch, can)
+                                                  : NULL;
   if (why)
     return why;
   if (!shape_group(launch, device, plan))

@@ -74,6 +74,9 @@ void cs_memory_leave_pool(cs_allocation *allocation);
 /* No work may still use it. Takes null. */
 void cs_memory_release(cs_allocation *block);
 
+/* Whether the table has ever held an allocation of 3 GiB or more. */
+extern atomic_bool cs_huge_allocation;
+
 /* How many allocations of CS_MEMORY_MANAGED are in the table. */
 extern atomic_size_t cs_managed_allocations;
 

@@ -6,6 +6,7 @@
 #include <utlist.h>
 
 atomic_size_t cs_managed_allocations;
+atomic_bool cs_huge_allocation;
 
 static pthread_rwlock_t lock = PTHREAD_RWLOCK_INITIALIZER;
 static cs_ranges allocations, buffers;
@@ -22,6 +23,8 @@ static _Atomic uint64_t last_id;
 cudaError_t cs_memory_list(cs_allocation *allocation) {
   pthread_rwlock_wrlock(&lock);
   allocation->id = ++last_id;
+  if (allocation->size >= (size_t)3 << 30)
+    cs_huge_allocation = true;
   allocation->listed = cs_ranges_add(&allocations, &allocation->range);
   if (allocation->listed && allocation->kind == CS_MEMORY_MANAGED)
     cs_managed_allocations++;

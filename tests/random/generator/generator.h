@@ -45,5 +45,7 @@ void print_record(int depth);
 void print_statements(int count, bool in_kernel);
 /* A statement of main that launches a kernel with random parameters. */
 void print_signature(uint64_t seed);
+/* A kernel of the other kind: see lanes.c. */
+void print_lane_kernel(uint64_t seed);
 
 #endif

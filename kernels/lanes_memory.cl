@@ -1,0 +1,304 @@
+/* The wide route's accesses at addresses that differ between lanes. An idle lane never touches its
+ * address. Each CS_DEFINE_ macro makes the functions for one type of word, and a kernel's text asks
+ * for those that it calls. */
+#ifndef CUDASHIM_LANES_MEMORY_CL
+#define CUDASHIM_LANES_MEMORY_CL
+#include <cudashim/lanes.cl>
+
+/* What a kernel hands to these functions. A lane's address has one of three forms:
+ *   strided   its row's base, and the steps of a 32-bit value from that row's `narrow`, scaled
+ *   indexed   its row's base, and its own index, scaled
+ *   anywhere  the address itself */
+typedef struct {
+  union {
+    ucharW uchar_words[1];
+    ushortW ushort_words[1];
+    uintW uint_words[4];
+    ulongW ulong_words[2];
+  };
+  union {
+    ulongW address;
+    ulong addresses[CS_LANES_AT_ONCE];
+  };
+  union {
+    intW index;
+    int indices[CS_LANES_AT_ONCE];
+  };
+  ulong base[CS_ROWS];
+  uint narrow[CS_ROWS];
+  ulong2 sink;
+} cs_places;
+
+#define CS_AT_STRIDED(first, from) CS_BY_ROW(cs_at.base[r] = first; cs_at.narrow[r] = from;)
+#define CS_AT_INDEXED(first, vector)                                                               \
+  CS_BY_ROW(cs_at.base[r] = first;) cs_at.index = CS_AS(int, vector);
+
+#define CS_PLACE_strided(l)                                                                        \
+  (at->base[(l) / CS_ROW] + cs_lanes_distance((l) % CS_ROW, at->narrow[(l) / CS_ROW], step, scale))
+#define CS_PLACE_indexed(l) (at->base[(l) / CS_ROW] + at->indices[l] * scale)
+#define CS_PLACE_anywhere(l) at->addresses[l]
+#define CS_PLACES_PARAMETERS cs_places *restrict at, int step, long scale, uint mask
+
+/* If an index wrapped between two lanes that both use it, their addresses would be 4 GiB apart. */
+#ifdef CS_HUGE_BUFFERS
+#define CS_MAY_WRAP(narrow, step) CS_WRAPS(narrow, step)
+#else
+#define CS_MAY_WRAP(narrow, step) 0
+#endif
+
+CS_OUTLINE void cs_lanes_hold_compiler(cs_places *at) {
+  *(volatile ulong *)&at->sink = 0;
+  __c11_atomic_signal_fence(__ATOMIC_SEQ_CST);
+}
+
+#define CS_UNALIGNED(name, T) typedef T __attribute__((may_alias, aligned(1))) name;
+
+/* Whole rows of neighbouring words. The functions serve a row with idle lanes. */
+#if defined(__AVX2__) && CS_ROW >= 8
+#define CS_PIECE_TRUTH(bits) (((uint8)(bits) & (uint8)(1, 2, 4, 8, 16, 32, 64, 128)) != 0)
+#define CS_MASKED_PIECES(T, ...)                                                                   \
+  if (sizeof(T) >= 4 && !CS_WRAPS(narrow, step)) {                                                 \
+    for (uint i = 0; i < CS_ROW * sizeof(T) / 32; i++) {                                           \
+      typedef int __attribute__((vector_size(32))) piece;                                          \
+      uint bits = mask >> 32 / sizeof(T) * i;                                                      \
+      piece truth = sizeof(T) == 4 ? CS_X86(int, 32, CS_PIECE_TRUTH(bits))                         \
+                                   : CS_X86(int, 32, CS_PIECE_TRUTH(bits).s00112233);              \
+      __VA_ARGS__;                                                                                 \
+    }                                                                                              \
+    return;                                                                                        \
+  }
+#else
+#define CS_MASKED_PIECES(T, ...)
+#endif
+
+#define CS_ROW_WORD(T) *(global cs_loose_##T *)(first + cs_lanes_distance(l, narrow, step, scale))
+#define CS_DEFINE_rows(T)                                                                          \
+  CS_UNALIGNED(cs_loose_##T, T)                                                                    \
+  CS_UNALIGNED(cs_loose_##T##_row, T##_row)                                                        \
+  CS_OUTLINE void cs_fetch_##T(T *words, ulong first, uint mask, uint narrow, int step,            \
+                               long scale) {                                                       \
+    CS_MASKED_PIECES(T,                                                                            \
+                     ((piece *)words)[i] = __builtin_ia32_maskloadd256((piece *)first + i, truth)) \
+    *(T##_row *)words = 0;                                                                         \
+    CS_BY_LANE(mask) words[l] = CS_ROW_WORD(T);                                                    \
+  }                                                                                                \
+  CS_OUTLINE void cs_put_##T(const T *words, ulong first, uint mask, uint narrow, int step,        \
+                             long scale) {                                                         \
+    if (__builtin_popcount(mask) > 4) {                                                            \
+      CS_MASKED_PIECES(T, if ((uchar)bits) __builtin_ia32_maskstored256(                           \
+                              (piece *)first + i, truth, ((const piece *)words)[i]))               \
+    }                                                                                              \
+    CS_BY_LANE(mask) CS_ROW_WORD(T) = words[l];                                                    \
+  }
+
+#define CS_ROW_IS_WHOLE(mask, narrow, step)                                                        \
+  __builtin_expect(CS_ROW_OF(mask) == CS_EVERY_LANE_OF_ROW && !CS_MAY_WRAP(narrow, step), 1)
+#define CS_SPARE(T) ((T *)cs_at.T##_words + l)
+#define CS_LOAD_ROW(T, first, mask, narrow, step, scale)                                           \
+  *(global cs_loose_##T##_row *)(CS_ROW_IS_WHOLE(mask, narrow, step)                               \
+                                     ? first                                                       \
+                                     : (cs_fetch_##T(CS_SPARE(T), first, CS_ROW_OF(mask), narrow,  \
+                                                     step, scale),                                 \
+                                        (ulong)CS_SPARE(T)))
+#define CS_STORE_ROW(T, row, first, mask, narrow, step, scale)                                     \
+  if (CS_ROW_IS_WHOLE(mask, narrow, step)) {                                                       \
+    *(global cs_loose_##T##_row *)(first) = row;                                                   \
+  } else {                                                                                         \
+    *(T##_row *)CS_SPARE(T) = row;                                                                 \
+    cs_put_##T(CS_SPARE(T), first, CS_ROW_OF(mask), narrow, step, scale);                          \
+  }
+#if CS_ROWS <= 4
+#define CS_LOAD_ROWS(T, ...) CS_JOIN_ROWS(CS_LOAD_ROW(T, __VA_ARGS__))
+#define CS_STORE_ROWS(T, first, mask, narrow, step, scale, vector)                                 \
+  {                                                                                                \
+    T##W stored = vector;                                                                          \
+    CS_BY_ROW(CS_STORE_ROW(T, __builtin_shufflevector(stored, stored, CS_FROM(CS_ROW, l)), first,  \
+                           mask, narrow, step, scale))                                             \
+  }
+#else
+#define CS_LOAD_ROWS(T, ...)                                                                       \
+  ({                                                                                               \
+    CS_BY_ROW(*(T##_row *)CS_SPARE(T) = CS_LOAD_ROW(T, __VA_ARGS__);)                              \
+    cs_at.T##_words[0];                                                                            \
+  })
+#define CS_STORE_ROWS(T, first, mask, narrow, step, scale, vector)                                 \
+  cs_at.T##_words[0] = vector;                                                                     \
+  CS_BY_ROW(CS_STORE_ROW(T, *(T##_row *)CS_SPARE(T), first, mask, narrow, step, scale))
+#endif
+
+/* Eight lanes at a time, where each has 1, 2 or 4 words side by side. `words` has a vector for each
+ * of those, and LANE(k) is where the kth lane's lie. */
+#define CS_EIGHT_LANES(LANE) LANE(0), LANE(1), LANE(2), LANE(3), LANE(4), LANE(5), LANE(6), LANE(7)
+#define CS_WORDS(T, k) ((T##8 *)(at->T##_words + k))[first / 8]
+#define CS_GATHER_1(T, LANE) CS_WORDS(T, 0) = (T##8)(CS_EIGHT_LANES(LANE));
+#define CS_GATHER_2(T, LANE)                                                                       \
+  T##16 all = (T##16)(CS_EIGHT_LANES(LANE));                                                       \
+  CS_WORDS(T, 0) = all.even;                                                                       \
+  CS_WORDS(T, 1) = all.odd;
+/* Lanes k and k + 4 share a register, so that no word has to cross between its halves. */
+#define CS_UNPACK(a, b, i)                                                                         \
+  __builtin_shufflevector(a, b, i, i + 8, i + 1, i + 9, i + 4, i + 12, i + 5, i + 13)
+#define CS_UNPACK_PAIRS(a, b, i)                                                                   \
+  __builtin_shufflevector(a, b, i, i + 1, i + 8, i + 9, i + 4, i + 5, i + 12, i + 13)
+#define CS_TRANSPOSE(T, a, b, c, d)                                                                \
+  T##8 ab0 = CS_UNPACK(a, b, 0), ab1 = CS_UNPACK(a, b, 2);                                         \
+  T##8 cd0 = CS_UNPACK(c, d, 0), cd1 = CS_UNPACK(c, d, 2);                                         \
+  a = CS_UNPACK_PAIRS(ab0, cd0, 0), b = CS_UNPACK_PAIRS(ab0, cd0, 2);                              \
+  c = CS_UNPACK_PAIRS(ab1, cd1, 0), d = CS_UNPACK_PAIRS(ab1, cd1, 2);
+#define CS_GATHER_4(T, LANE)                                                                       \
+  T##8 a = (T##8)(LANE(0), LANE(4)), b = (T##8)(LANE(1), LANE(5));                                 \
+  T##8 c = (T##8)(LANE(2), LANE(6)), d = (T##8)(LANE(3), LANE(7));                                 \
+  CS_TRANSPOSE(T, a, b, c, d)                                                                      \
+  CS_WORDS(T, 0) = a, CS_WORDS(T, 1) = b, CS_WORDS(T, 2) = c, CS_WORDS(T, 3) = d;
+#define CS_SCATTER_1(T, LANE)                                                                      \
+  const T *a = (T *)at->T##_words + first;                                                         \
+  LANE(0) = a[0], LANE(1) = a[1], LANE(2) = a[2], LANE(3) = a[3];                                  \
+  LANE(4) = a[4], LANE(5) = a[5], LANE(6) = a[6], LANE(7) = a[7];
+#define CS_SCATTER_2(T, LANE)                                                                      \
+  T##16 all;                                                                                       \
+  all.even = CS_WORDS(T, 0), all.odd = CS_WORDS(T, 1);                                             \
+  LANE(0) = all.s01, LANE(1) = all.s23, LANE(2) = all.s45, LANE(3) = all.s67;                      \
+  LANE(4) = all.s89, LANE(5) = all.sab, LANE(6) = all.scd, LANE(7) = all.sef;
+#define CS_SCATTER_4(T, LANE)                                                                      \
+  T##8 a = CS_WORDS(T, 0), b = CS_WORDS(T, 1), c = CS_WORDS(T, 2), d = CS_WORDS(T, 3);             \
+  CS_TRANSPOSE(T, a, b, c, d)                                                                      \
+  LANE(0) = a.lo, LANE(1) = b.lo, LANE(2) = c.lo, LANE(3) = d.lo;                                  \
+  LANE(4) = a.hi, LANE(5) = b.hi, LANE(6) = c.hi, LANE(7) = d.hi;
+#define CS_GROUP_1(T) T
+#define CS_GROUP_2(T) T##2
+#define CS_GROUP_4(T) T##4
+
+/* With every lane active, no index wraps. */
+#define CS_WHOLE_PLACE_strided(l) (at->base[(l) / CS_ROW] + (l) % CS_ROW * (step * scale))
+#define CS_WHOLE_PLACE_indexed CS_PLACE_indexed
+#define CS_WHOLE_PLACE_anywhere CS_PLACE_anywhere
+#ifdef CS_HUGE_BUFFERS
+#undef CS_WHOLE_PLACE_strided
+#define CS_WHOLE_PLACE_strided CS_PLACE_strided
+#endif
+#define CS_LANE_strided(k) *(global group *)CS_WHOLE_PLACE_strided(first + k)
+#define CS_LANE_indexed(k) *(global group *)CS_WHOLE_PLACE_indexed(first + k)
+#define CS_LANE_anywhere(k) *(global group *)CS_WHOLE_PLACE_anywhere(first + k)
+
+/* An index that was worked out by a division is often just the next one in each lane. */
+#define CS_IS_RUN_strided(T, count) false
+#define CS_IS_RUN_anywhere(T, count) false
+#define CS_IS_RUN_indexed(T, count)                                                                \
+  (count == 1 && CS_ROWS == 1 && scale == sizeof(T) && mask == CS_EVERY_LANE &&                    \
+   at->indices[0] < INT_MAX - 32 &&                                                                \
+   !(CS_MASK(at->index != at->indices[0] + CS_AS(int, cs_lane_numbers))))
+
+#define CS_DEFINE_TRANSFER(name, form, T, count, RUN, WHOLE, CLEAR, ONE)                           \
+  CS_OUTLINE void cs_##name##_##form##_##T##count(CS_PLACES_PARAMETERS) {                          \
+    CS_UNALIGNED(word, T)                                                                          \
+    CS_UNALIGNED(group, CS_GROUP_##count(T))                                                       \
+    CS_UNALIGNED(run, T##W)                                                                        \
+    if (CS_IS_RUN_##form(T, count)) {                                                              \
+      RUN;                                                                                         \
+    } else if (mask == CS_EVERY_LANE) {                                                            \
+      CS_ROLLED for (uint first = 0; first < CS_LANES_AT_ONCE; first += 8) {                       \
+        __builtin_assume(first % 8 == 0);                                                          \
+        WHOLE(T, CS_LANE_##form)                                                                   \
+      }                                                                                            \
+    } else {                                                                                       \
+      for (uint k = 0; k < count; k++)                                                             \
+        CLEAR;                                                                                     \
+      CS_BY_LANE(mask) {                                                                           \
+        global word *place = (global word *)CS_PLACE_##form(l);                                    \
+        for (uint k = 0; k < count; k++)                                                           \
+          ONE;                                                                                     \
+      }                                                                                            \
+    }                                                                                              \
+  }
+#define CS_DEFINE_gather(form, T, count)                                                           \
+  CS_DEFINE_TRANSFER(gather, form, T, count, at->T##_words[0] = *(global run *)CS_PLACE_##form(0), \
+                     CS_GATHER_##count, at->T##_words[k] = 0,                                      \
+                     ((T *)(at->T##_words + k))[l] = place[k])
+#define CS_DEFINE_scatter(form, T, count)                                                          \
+  CS_DEFINE_TRANSFER(scatter, form, T, count,                                                      \
+                     *(global run *)CS_PLACE_##form(0) = at->T##_words[0], CS_SCATTER_##count,     \
+                     (void)0, place[k] = ((T *)(at->T##_words + k))[l])
+
+/* Sets `count` words of an interleaved array to each lane's own byte. */
+#define CS_DEFINE_fill(form, T)                                                                    \
+  CS_OUTLINE void cs_fill_##form##_##T(CS_PLACES_PARAMETERS, uint count) {                         \
+    T##_stash words = {CS_TO(T, at->uint_words[0]) * (T)0x0101010101010101UL};                     \
+    uint together = 0;                                                                             \
+    CS_BY_LANE(mask)                                                                               \
+    together |= (uint)(CS_PLACE_##form(l) == CS_PLACE_##form(0) + l * sizeof(T)) << l;             \
+    CS_UNALIGNED(run, T##W)                                                                        \
+    if (together == CS_EVERY_LANE) {                                                               \
+      CS_ROLLED for (uint i = 0; i < count; i++)((global run *)CS_PLACE_##form(0))[i] = words.all; \
+      return;                                                                                      \
+    }                                                                                              \
+    CS_BY_LANE(mask) {                                                                             \
+      CS_ROLLED for (uint i = 0; i < count; i++)(                                                  \
+          (global cs_##T *)CS_PLACE_##form(l))[i * CS_LANES_AT_ONCE] = words.lane[l];              \
+    }                                                                                              \
+  }
+
+/* What each atomic operation makes of `old` and `v`. */
+#define CS_NEXT_exchange(T) v
+#define CS_NEXT_add(T) old + v
+#define CS_NEXT_sub(T) old - v
+#define CS_NEXT_and(T) (old & v)
+#define CS_NEXT_nand(T) ~(old & v)
+#define CS_NEXT_or(T) old | v
+#define CS_NEXT_xor(T) old ^ v
+#define CS_NEXT_min(T) CS_LEAST_##T(old, v)
+#define CS_NEXT_max(T) CS_MOST_##T(old, v)
+#define CS_NEXT_smin(T) CS_SIGNED_##T(old) < CS_SIGNED_##T(v) ? old : v
+#define CS_NEXT_smax(T) CS_SIGNED_##T(old) > CS_SIGNED_##T(v) ? old : v
+#define CS_NEXT_inc(T) old >= v ? 0 : old + 1
+#define CS_NEXT_dec(T) old == 0 || old > v ? v : old - 1
+#define CS_SIGNED_uint (int)
+#define CS_SIGNED_ulong (long)
+#define CS_LEAST_uint min
+#define CS_LEAST_ulong min
+#define CS_LEAST_float fmin
+#define CS_LEAST_double fmin
+#define CS_MOST_uint max
+#define CS_MOST_ulong max
+#define CS_MOST_float fmax
+#define CS_MOST_double fmax
+
+/* The lanes' operands come in the first words, and the old values go back there. No other work-item
+ * sees shared memory, so its updates are plain. */
+#define CS_DEFINE_shared_update(form, operation, T, Bits)                                          \
+  CS_OUTLINE void cs_shared_##form##operation##_##T(CS_PLACES_PARAMETERS) {                        \
+    cs_##T *words = (cs_##T *)at->Bits##_words;                                                    \
+    CS_BY_LANE(mask) {                                                                             \
+      global cs_##T *place = (global cs_##T *)CS_PLACE_##form(l);                                  \
+      T old = *place, v = words[l];                                                                \
+      *place = CS_NEXT##operation(T);                                                              \
+      words[l] = old;                                                                              \
+    }                                                                                              \
+  }
+
+/* Lanes in a row that have the same address share one compare-and-swap. */
+#define CS_DEFINE_global_update(form, operation, T, Bits)                                          \
+  CS_OUTLINE void cs_global_##form##operation##_##T(CS_PLACES_PARAMETERS) {                        \
+    T##_stash operands = {CS_AS(T, at->Bits##_words[0])};                                          \
+    while (mask) {                                                                                 \
+      ulong address = CS_PLACE_##form(__builtin_ctz(mask));                                        \
+      volatile global Bits *place = (volatile global Bits *)address;                               \
+      uint others;                                                                                 \
+      for (Bits found = *place, seen = ~found; found != seen;) {                                   \
+        T old = as_##T(seen = found);                                                              \
+        others = mask;                                                                             \
+        CS_ROLLED do {                                                                             \
+          uint l = __builtin_ctz(others);                                                          \
+          T v = operands.lane[l];                                                                  \
+          ((cs_##T *)at->Bits##_words)[l] = old;                                                   \
+          old = CS_NEXT##operation(T);                                                             \
+          others &= others - 1;                                                                    \
+        }                                                                                          \
+        while (others && CS_PLACE_##form(__builtin_ctz(others)) == address)                        \
+          ;                                                                                        \
+        found = cs_atomic_cas_##Bits##_global(place, seen, as_##Bits(old));                        \
+      }                                                                                            \
+      mask = others;                                                                               \
+    }                                                                                              \
+  }
+
+#endif
