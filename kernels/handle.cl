@@ -68,6 +68,9 @@ static __attribute__((noinline)) global uchar *cs_handle_resolve(cs_context_t *c
   }
   if (context->spill && handle - CS_SPILL_HANDLE < 1 << 20)
     return context->spill + (handle - CS_SPILL_HANDLE);
+#ifdef CS_CHECKING /* The simulator survives the access, and reports its line. */
+  return 0;
+#endif
   if (bytes) {
     cs_status_raise(context->status, CS_ILLEGAL_ADDRESS);
     context->faulted = true;

@@ -1,6 +1,8 @@
 /* Messages. Each is one line that starts with the library's name, written whole. */
 #include "log.h"
 
+#include "src/check_format.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -43,6 +45,19 @@ void cs_say(const char *format, ...) {
   va_start(arguments, format);
   print_line(format, arguments);
   va_end(arguments);
+}
+
+void cs_tell_checker(const char *format, ...) {
+  const char *path = getenv(CS_CHECK_LOG);
+  FILE *log = path ? fopen(path, "ae") : NULL;
+  if (!log)
+    return;
+  va_list arguments;
+  va_start(arguments, format);
+  vfprintf(log, format, arguments);
+  va_end(arguments);
+  fputc('\n', log);
+  fclose(log);
 }
 
 /* Running short is ordinary, and the program's to report. Anything else is the driver's doing. */

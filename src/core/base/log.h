@@ -20,6 +20,9 @@ CS_PRINTF(2) void cs_log(cs_log_level level, const char *format, ...);
 /* Always printed: for failures that an error code alone would leave a mystery. */
 CS_PRINTF(1) void cs_say(const char *format, ...);
 
+/* Adds a line to the log of `cudashim check`, if the program runs under that. */
+CS_PRINTF(1) void cs_tell_checker(const char *format, ...);
+
 void cs_cl_explain(cl_int code, const char *call);
 
 /* `call` names the OpenCL function that returned `code`. */

@@ -49,7 +49,10 @@ cudaError_t cs_queue_create(const cs_device *device, cl_command_queue_properties
 
 cudaError_t cs_device_fail(cs_device *device, cudaError_t error) {
   cudaError_t first = cudaSuccess;
-  return atomic_compare_exchange_strong(&device->sticky_error, &first, error) ? error : first;
+  if (!atomic_compare_exchange_strong(&device->sticky_error, &first, error))
+    return first;
+  cs_tell_checker("a kernel failed with error %d, and no later one ran", error);
+  return error;
 }
 
 cudaError_t cs_device_waited(cs_device *device, cl_int code, const char *call) {

@@ -20,7 +20,7 @@ static cudaError_t build_kernels(const cs_graph *graph, cs_device *device) {
   for (size_t i = 0; i < graph->count && !error; i++) {
     const cs_operation *operation = &graph->nodes[i]->operation;
     if (operation->type == cudaGraphNodeTypeKernel)
-      error = cs_launch_prepare(&operation->launch, device);
+      error = cs_note_refusal(&operation->launch, cs_launch_prepare(&operation->launch, device));
     for (unsigned g = 0; !error && cs_inner_graph(graph->nodes[i], g); g++)
       error = build_kernels(cs_inner_graph(graph->nodes[i], g), device);
   }

@@ -4,6 +4,7 @@
 #include "capture.h"
 #include "conditional.h"
 #include "graph.h"
+#include "src/check_format.h"
 #include "src/core/stream/trace.h"
 
 #include <stdalign.h>
@@ -37,11 +38,25 @@ static cudaError_t run_host(cs_stream *stream, const cs_operation *operation) {
   return cs_stream_call(stream, call_host, &call, offsetof(host_call, copy) + call.size);
 }
 
+cudaError_t cs_note_refusal(const cs_launch *launch, cudaError_t error) {
+  if (error)
+    cs_tell_checker("the launch of %s failed with error %d, so it was not checked",
+                    launch->kernel->display, error);
+  return error;
+}
+
+static cudaError_t run_kernel(cs_stream *stream, const cs_launch *launch) {
+  cudaError_t error = cs_note_refusal(launch, cs_launch_run(stream, launch));
+  if (!error && stream->device->can.checker)
+    cs_tell_checker(CS_CHECK_RAN "%s %s", launch->kernel->entry, launch->kernel->display);
+  return error;
+}
+
 cudaError_t cs_operation_run(cs_stream *stream, const cs_operation *operation, cs_timing timing) {
   cudaError_t error;
   switch (operation->type) {
   case cudaGraphNodeTypeKernel:
-    return cs_launch_run(stream, &operation->launch);
+    return run_kernel(stream, &operation->launch);
   case cudaGraphNodeTypeMemcpy:
     return cs_copy_run(stream, &operation->copy, timing);
   case cudaGraphNodeTypeMemset:
@@ -72,7 +87,7 @@ cudaError_t cs_operation_run(cs_stream *stream, const cs_operation *operation, c
 cudaError_t cs_operation_check(const cs_operation *operation, const cs_device *device) {
   switch (operation->type) {
   case cudaGraphNodeTypeKernel:
-    return cs_launch_check(&operation->launch, device);
+    return cs_note_refusal(&operation->launch, cs_launch_check(&operation->launch, device));
   case cudaGraphNodeTypeMemcpy:
     return cs_copy_check(&operation->copy);
   case cudaGraphNodeTypeMemset:

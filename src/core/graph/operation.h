@@ -47,5 +47,7 @@ cudaError_t cs_operation_check(const cs_operation *operation, const cs_device *d
 /* A copy that owns its arguments and its graphs. */
 cudaError_t cs_operation_keep(cs_operation *kept, const cs_operation *operation);
 void cs_operation_drop(cs_operation *kept);
+/* Tells `cudashim check` of a kernel that will not run, and returns the error. */
+cudaError_t cs_note_refusal(const cs_launch *launch, cudaError_t error);
 
 #endif
