@@ -22,13 +22,14 @@ static const char usage[] =
     "  --ftz              flush subnormal floats to zero\n"
     "  --approx-divide    with --ftz, use the device's fast float division\n"
     "  --no-warnings      say nothing of kernels that cannot be launched\n"
+    "  --link-only        write the inputs as one module of LLVM IR, as text\n"
     "  --routes           print each kernel's route and needs\n"
     "  --dump-after PASS  print the IR after a pass or a kernel's step, or after 'all'\n";
 
 typedef struct {
   EmitOptions emit;
   const char *module_path, *program_path, *wide_path, *dump_after;
-  bool print_routes;
+  bool print_routes, link_only;
   List inputs;
 } Options;
 
@@ -134,12 +135,17 @@ static bool names_a_pass(const char *name) {
 }
 
 static Options parse_options(int argc, char **argv) {
-  static const struct option known[] = {
-      {"emit-cl", required_argument, NULL, 'c'}, {"emit-wide", required_argument, NULL, 'W'},
-      {"lines", no_argument, NULL, 'l'},         {"fmad", required_argument, NULL, 'f'},
-      {"ftz", no_argument, NULL, 'z'},           {"approx-divide", no_argument, NULL, 'a'},
-      {"routes", no_argument, NULL, 'r'},        {"dump-after", required_argument, NULL, 'd'},
-      {"no-warnings", no_argument, NULL, 'w'},   {0}};
+  static const struct option known[] = {{"emit-cl", required_argument, NULL, 'c'},
+                                        {"emit-wide", required_argument, NULL, 'W'},
+                                        {"lines", no_argument, NULL, 'l'},
+                                        {"fmad", required_argument, NULL, 'f'},
+                                        {"ftz", no_argument, NULL, 'z'},
+                                        {"approx-divide", no_argument, NULL, 'a'},
+                                        {"link-only", no_argument, NULL, 'k'},
+                                        {"routes", no_argument, NULL, 'r'},
+                                        {"dump-after", required_argument, NULL, 'd'},
+                                        {"no-warnings", no_argument, NULL, 'w'},
+                                        {0}};
   Options options = {.dump_after = ""};
   for (int letter; (letter = getopt_long(argc, argv, "o:", known, NULL)) != -1;)
     switch (letter) {
@@ -163,6 +169,9 @@ static Options parse_options(int argc, char **argv) {
       break;
     case 'a':
       options.emit.approximate_divide = true;
+      break;
+    case 'k':
+      options.link_only = true;
       break;
     case 'r':
       options.print_routes = true;
@@ -188,6 +197,10 @@ static Options parse_options(int argc, char **argv) {
 int main(int argc, char **argv) {
   Options options = parse_options(argc, argv);
   LLVMModuleRef module = load_and_link(&options.inputs);
+  if (options.link_only && options.module_path) {
+    write_file(options.module_path, linked_text(module));
+    return 0;
+  }
   run_passes(module, &options);
   Variables variables = lay_out_variables(module);
   List kernels = translate_kernels(module, &variables, &options);

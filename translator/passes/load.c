@@ -1,5 +1,6 @@
-/* Reads the device-side bitcode of one or more files and links it into one module. */
+/* Reads the device-side IR, or the PTX, of one or more files and links it into one module. */
 #include "passes.h"
+#include "translator/ptx_module/module.h"
 
 #include <limits.h>
 #include <llvm-c/Analysis.h>
@@ -39,13 +40,27 @@ static void resolve_aliases(LLVMModuleRef module) {
     LLVMReplaceAllUsesWith(alias, LLVMAliasGetAliasee(alias));
 }
 
+/* Text is code for the driver API, through which the host may name any variable, even a static one.
+ */
+static void expose_variables(LLVMModuleRef module) {
+  FOR_GLOBALS (variable, module)
+    if (!LLVMIsDeclaration(variable) && !LLVMIsGlobalConstant(variable) &&
+        !is_shared_variable(variable) && !starts_with(name_of(variable), "llvm."))
+      LLVMSetExternallyInitialized(variable, true);
+}
+
 static LLVMModuleRef load(LLVMContextRef context, const char *path) {
   LLVMMemoryBufferRef bytes;
   LLVMModuleRef module;
   char *problem;
   if (LLVMCreateMemoryBufferWithContentsOfFile(path, &bytes, &problem))
     fatal("cannot read %s: %s", path, problem);
-  if (LLVMParseIRInContext(context, bytes, &module, &problem))
+  const char *start = LLVMGetBufferStart(bytes);
+  bool is_text = !starts_with_one_of(start, WORDS("BC\xc0\xde", "\xde\xc0\x17\x0b"));
+  bool is_ptx = is_text && is_ptx_module(start);
+  if (is_ptx)
+    module = read_ptx_module(context, start, path);
+  else if (LLVMParseIRInContext(context, bytes, &module, &problem))
     fatal("%s is not LLVM IR that this version reads: %s", path, problem);
   if (!starts_with(LLVMGetTarget(module), "nvptx64"))
     fatal("%s is not CUDA device code", path);
@@ -55,8 +70,12 @@ static LLVMModuleRef load(LLVMContextRef context, const char *path) {
   /* Other compilers spell these differently, and the linker would warn of it. */
   LLVMSetTarget(module, "nvptx64-nvidia-cuda");
   LLVMSetDataLayout(module, "e-i64:64-i128:128-v16:16-v32:32-n16:32:64");
+  if (is_ptx)
+    recover_pointers(module);
   rejoin_static_variables(module);
   forget_host_references(module);
+  if (is_text)
+    expose_variables(module);
   return module;
 }
 
@@ -75,6 +94,18 @@ void link_libdevice(LLVMModuleRef module) {
       LLVMSetLinkage(function, LLVMLinkOnceODRLinkage);
   if (LLVMLinkModules2(module, library))
     fatal("cannot link %s", path);
+}
+
+/* Numba searches PTX for what it leaves undefined, to learn what to link with it. */
+Text linked_text(LLVMModuleRef module) {
+  Text text = {0};
+  FOR_FUNCTIONS (function, module)
+    if (LLVMIsDeclaration(function) && !strpbrk(name_of(function), ".\n\r"))
+      text_print(&text, "; .extern .func %s();\n", name_of(function));
+  char *ir = LLVMPrintModuleToString(module);
+  text_print(&text, "%s", ir);
+  LLVMDisposeMessage(ir);
+  return text;
 }
 
 LLVMModuleRef load_and_link(const List *paths) {

@@ -61,7 +61,6 @@ void intrinsics_to_assembly(LLVMModuleRef module) {
       LLVMValueRef call = LLVMGetUser(LLVMGetFirstUse(intrinsic));
       LLVMSetOperand(call, LLVMGetNumArgOperands(call),
                      assembly_for(intrinsic, intrinsics[i].text));
-      add_attribute(call, WHOLE_FUNCTION, "convergent");
     }
   }
 }

@@ -5,8 +5,11 @@
 #include "translator/ir/call_graph.h"
 
 LLVMModuleRef load_and_link(const List *paths);
+Text linked_text(LLVMModuleRef module);
+void recover_pointers(LLVMModuleRef module);
 /* Defines the functions of NVIDIA's libdevice that the module calls. */
 void link_libdevice(LLVMModuleRef module);
+void match_calls(LLVMModuleRef module);
 void intrinsics_to_assembly(LLVMModuleRef module);
 void prepare(LLVMModuleRef module);
 void lower_nvvm(LLVMModuleRef module);

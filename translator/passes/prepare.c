@@ -11,6 +11,8 @@ static void adopt_annotation(LLVMValueRef subject, const char *key, LLVMValueRef
   /* A texture or surface reference is a variable that the host writes, even if it is static. */
   if (LLVMIsAGlobalVariable(subject) && (!strcmp(key, "texture") || !strcmp(key, "surface")))
     LLVMSetExternallyInitialized(subject, true);
+  if (LLVMIsAGlobalVariable(subject) && !strcmp(key, "managed"))
+    LLVMSetSection(subject, "cudashim.managed");
   if (!LLVMIsAFunction(subject))
     return;
   const char *attribute = !strcmp(key, "maxntidx")   ? ATTRIBUTE_MAX_THREADS
@@ -132,6 +134,7 @@ static void localise_shared_addresses(LLVMBuilderRef builder, LLVMValueRef funct
 
 void prepare(LLVMModuleRef module) {
   link_libdevice(module);
+  match_calls(module);
   intrinsics_to_assembly(module);
   adopt_annotations(module);
   LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));

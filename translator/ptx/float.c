@@ -73,7 +73,9 @@ static void arithmetic(ptx_state *s) {
 
 static void multiply_add(ptx_state *s) {
   inputs in = read_inputs(s);
-  ptx_rounding rounding = ptx_require(s, PTX_ROUNDINGS);
+  /* Old PTX leaves mad's rounding out. */
+  int chosen = s->variant ? ptx_choose(s, PTX_ROUNDINGS) : ptx_require(s, PTX_ROUNDINGS);
+  ptx_rounding rounding = chosen < 0 ? PTX_NEAREST : chosen;
   write_saturable(s, &in,
                   rounding == PTX_NEAREST ? ptx_intrinsic(s, "llvm.fma", in.values)
                                           : rounded(s, "fma", rounding, &in));
@@ -156,7 +158,7 @@ const ptx_row ptx_float_rows[] = {
     {"sub", "f32 f64", 3, 3, arithmetic, LLVMFSub},
     {"mul", "f32 f64", 3, 3, arithmetic, LLVMFMul},
     {"fma", "f32 f64", 4, 4, multiply_add, 0},
-    {"mad", "f32 f64", 4, 4, multiply_add, 0},
+    {"mad", "f32 f64", 4, 4, multiply_add, true},
     {"div", "f32 f64", 3, 3, divide, 0},
     {"rcp", "f32 f64", 2, 2, reciprocal, 0},
     {"sqrt", "f32 f64", 2, 2, root, 0},

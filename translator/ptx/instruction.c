@@ -34,10 +34,10 @@ static const char newer_modifiers[] =
 
 static const char *complaint(const ptx_state *s, const char *pattern, va_list arguments) {
   Text text = {0};
+  text_print(&text, s->in_module ? "PTX" : "inline PTX");
   if (s->statement.spelling.length)
-    text_print(&text, "inline PTX '%.*s': ", PTX_TEXT(s->statement.spelling));
-  else
-    text_print(&text, "inline PTX: ");
+    text_print(&text, " '%.*s'", PTX_TEXT(s->statement.spelling));
+  text_print(&text, ": ");
   text_vprint(&text, pattern, arguments);
   return text.data;
 }
@@ -46,7 +46,9 @@ static const char *complaint(const ptx_state *s, const char *pattern, va_list ar
 void ptx_fail(ptx_state *s, const char *pattern, ...) {
   va_list arguments;
   va_start(arguments, pattern);
-  if (!s->failed)
+  if (!s->failed && s->in_module)
+    s->fault = complaint(s, pattern, arguments);
+  else if (!s->failed)
     error_at(s->call, "%s", complaint(s, pattern, arguments));
   va_end(arguments);
   s->failed = true;
@@ -55,8 +57,10 @@ void ptx_fail(ptx_state *s, const char *pattern, ...) {
 void ptx_refuse(ptx_state *s, const char *pattern, ...) {
   va_list arguments;
   va_start(arguments, pattern);
-  /* The rest of the statement is dropped, so the mark goes where all its paths meet. */
-  if (!s->failed) {
+  if (!s->failed && s->in_module) {
+    s->fault = complaint(s, pattern, arguments);
+  } else if (!s->failed) {
+    /* The rest of the statement is dropped, so the mark goes where all its paths meet. */
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(s->context);
     build_before(builder, s->call);
     build_named_call(builder, format(UNSUPPORTED_PREFIX "%s", complaint(s, pattern, arguments)),

@@ -37,6 +37,9 @@ typedef struct {
   LLVMModuleRef module;
   LLVMContextRef context;
   LLVMBuilderRef builder;
+  /* A whole module is read, and not inline PTX. Its reader then reports the `fault`. */
+  bool in_module;
+  const char *fault;
   /* The function. */
   LLVMValueRef function, carry;
   ptx_symbol *registers;
@@ -96,6 +99,9 @@ void ptx_require_operands(ptx_state *s, int count);
 /* registers.c */
 
 void ptx_declare(ptx_state *s);
+/* Makes a name stand for a variable's address, as the names of the module's own do. */
+void ptx_declare_address(ptx_state *s, ptx_text name, LLVMValueRef address);
+void ptx_declare_register(ptx_state *s, ptx_text name, LLVMValueRef variable);
 void ptx_declare_argument(ptx_state *s, unsigned number, LLVMValueRef initial);
 LLVMValueRef ptx_argument_value(ptx_state *s, unsigned number);
 void ptx_open_scope(ptx_state *s);

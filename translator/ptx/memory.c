@@ -50,7 +50,7 @@ static void fence(ptx_state *s) {
 
 /* Returns whether the space is the shared one. */
 static bool take_space(ptx_state *s) {
-  return ptx_choose(s, "global const local shared shared::cta") >= 3;
+  return ptx_choose(s, "global const local param param::entry param::func shared shared::cta") >= 6;
 }
 
 LLVMValueRef ptx_shared_offset(ptx_state *s, LLVMValueRef pointer) {

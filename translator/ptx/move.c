@@ -30,7 +30,8 @@ enum { GLOBAL, CONSTANT, LOCAL, SHARED };
 #define SPACES "global const local shared shared::cta"
 
 static void convert_address(ptx_state *s) {
-  bool to_space = ptx_take(s, "to"), shared = ptx_require(s, SPACES) >= SHARED;
+  bool to_space = ptx_take(s, "to");
+  bool shared = !ptx_take(s, "param") && ptx_require(s, SPACES) >= SHARED;
   const ptx_term *from = ptx_terms(s, 1, 1);
   LLVMValueRef value =
       shared && !to_space ? ptx_shared_pointer(s, from) : ptx_generic_pointer(s, from);

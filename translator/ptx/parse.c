@@ -14,18 +14,18 @@ bool ptx_text_is(ptx_text text, const char *string) {
          (text.length == 0 || memcmp(text.start, string, text.length) == 0);
 }
 
-static void fail(ptx_parser *p, const char *error) {
+void ptx_parse_fail(ptx_parser *p, const char *error) {
   if (!p->error)
-    p->error = error;
+    p->error = error, p->failed_at = p->at;
   p->at = "";
 }
 
 static void refuse(ptx_parser *p, const char *error) {
   p->unsupported |= !p->error;
-  fail(p, error);
+  ptx_parse_fail(p, error);
 }
 
-static char peek(ptx_parser *p) {
+char ptx_parse_peek(ptx_parser *p) {
   for (;;) {
     if (isspace((unsigned char)*p->at)) {
       p->at++;
@@ -36,23 +36,31 @@ static char peek(ptx_parser *p) {
       if (end)
         p->at = end + 2;
       else
-        fail(p, "a comment is not closed");
+        ptx_parse_fail(p, "a comment is not closed");
     } else {
       return *p->at;
     }
   }
 }
 
-static bool accept(ptx_parser *p, char c) {
-  if (peek(p) != c)
+bool ptx_parse_accept(ptx_parser *p, char c) {
+  if (ptx_parse_peek(p) != c)
     return false;
   p->at++;
   return true;
 }
 
-static void expect(ptx_parser *p, char c, const char *error) {
-  if (!accept(p, c))
-    fail(p, error);
+void ptx_parse_expect(ptx_parser *p, char c, const char *error) {
+  if (!ptx_parse_accept(p, c))
+    ptx_parse_fail(p, error);
+}
+
+void ptx_parse_skip(ptx_parser *p, char end) {
+  for (char next; (next = ptx_parse_peek(p)) && next != end;) {
+    const char *close = next == '"' ? strchr(p->at + 1, '"') : NULL;
+    p->at = (close ? close : p->at) + 1;
+  }
+  ptx_parse_expect(p, end, end == ';' ? "expected ';'" : "expected '}'");
 }
 
 static bool continues_name(char c) { return isalnum((unsigned char)c) || c == '_' || c == '$'; }
@@ -62,7 +70,7 @@ static bool starts_name(char c) {
 }
 
 /* A modifier may start with a digit (.2d) and hold colons (.L2::evict_last). */
-static ptx_text word(ptx_parser *p, bool is_modifier) {
+ptx_text ptx_parse_word(ptx_parser *p, bool is_modifier) {
   const char *start = p->at;
   int length = *start == '%';
   while (length < MAX_NAME) {
@@ -75,16 +83,16 @@ static ptx_text word(ptx_parser *p, bool is_modifier) {
   }
   p->at += length;
   if (length == 0)
-    fail(p, "expected a name");
+    ptx_parse_fail(p, "expected a name");
   if (length >= MAX_NAME)
-    fail(p, "a name is too long");
+    ptx_parse_fail(p, "a name is too long");
   return (ptx_text){start, length};
 }
 
-static ptx_text name(ptx_parser *p) {
-  if (!starts_name(peek(p)))
-    fail(p, "expected a name");
-  return word(p, false);
+ptx_text ptx_parse_name(ptx_parser *p) {
+  if (!starts_name(ptx_parse_peek(p)))
+    ptx_parse_fail(p, "expected a name");
+  return ptx_parse_word(p, false);
 }
 
 static bool at_warp_size(const ptx_parser *p) {
@@ -95,7 +103,7 @@ static uint64_t integer_literal(ptx_parser *p) {
   bool binary = p->at[0] == '0' && tolower((unsigned char)p->at[1]) == 'b';
   const char *digits = p->at + (binary ? 2 : 0);
   if (!isdigit((unsigned char)*digits)) {
-    fail(p, "expected an operand");
+    ptx_parse_fail(p, "expected an operand");
     return 0;
   }
   char *end;
@@ -103,28 +111,26 @@ static uint64_t integer_literal(ptx_parser *p) {
   uint64_t value = strtoull(digits, &end, binary ? 2 : 0);
   p->at = end + (*end == 'U');
   if (errno || continues_name(*p->at))
-    fail(p, "a number is malformed");
+    ptx_parse_fail(p, "a number is malformed");
   return value;
 }
 
-static uint64_t expression(ptx_parser *p, int precedence, int nesting);
-
 static uint64_t unary(ptx_parser *p, int nesting) {
   if (nesting > MAX_NESTING) {
-    fail(p, "an expression is nested too deeply");
+    ptx_parse_fail(p, "an expression is nested too deeply");
     return 0;
   }
-  if (accept(p, '-'))
+  if (ptx_parse_accept(p, '-'))
     return -unary(p, nesting + 1);
-  if (accept(p, '+'))
+  if (ptx_parse_accept(p, '+'))
     return unary(p, nesting + 1);
-  if (accept(p, '~'))
+  if (ptx_parse_accept(p, '~'))
     return ~unary(p, nesting + 1);
-  if (accept(p, '!'))
+  if (ptx_parse_accept(p, '!'))
     return !unary(p, nesting + 1);
-  if (accept(p, '(')) {
-    uint64_t value = expression(p, 0, nesting + 1);
-    expect(p, ')', "expected ')'");
+  if (ptx_parse_accept(p, '(')) {
+    uint64_t value = ptx_parse_expression(p, 0, nesting + 1);
+    ptx_parse_expect(p, ')', "expected ')'");
     return value;
   }
   if (at_warp_size(p)) {
@@ -137,11 +143,11 @@ static uint64_t unary(ptx_parser *p, int nesting) {
 static uint64_t apply(ptx_parser *p, char operation, uint64_t a, uint64_t b) {
   /* The result of these depends on a signedness that is not tracked here. */
   if (strchr("/%>", operation) && (a | b) >> 63) {
-    fail(p, "a constant expression divides or shifts a negative number");
+    ptx_parse_fail(p, "a constant expression divides or shifts a negative number");
     return 0;
   }
   if (strchr("/%", operation) && b == 0) {
-    fail(p, "a constant expression divides by zero");
+    ptx_parse_fail(p, "a constant expression divides by zero");
     return 0;
   }
   switch (operation) {
@@ -168,8 +174,7 @@ static uint64_t apply(ptx_parser *p, char operation, uint64_t a, uint64_t b) {
   }
 }
 
-/* Takes the operators that bind tighter than `precedence`. */
-static uint64_t expression(ptx_parser *p, int precedence, int nesting) {
+uint64_t ptx_parse_expression(ptx_parser *p, int precedence, int nesting) {
   static const struct {
     const char *text;
     int precedence;
@@ -178,14 +183,14 @@ static uint64_t expression(ptx_parser *p, int precedence, int nesting) {
   const size_t count = sizeof operators / sizeof *operators;
   uint64_t value = unary(p, nesting);
   for (;;) {
-    peek(p);
+    ptx_parse_peek(p);
     size_t i = 0;
     while (i < count && strncmp(p->at, operators[i].text, strlen(operators[i].text)) != 0)
       i++;
     if (i == count || operators[i].precedence <= precedence)
       return value;
     p->at += strlen(operators[i].text);
-    uint64_t right = expression(p, operators[i].precedence, nesting + 1);
+    uint64_t right = ptx_parse_expression(p, operators[i].precedence, nesting + 1);
     value = apply(p, operators[i].text[0], value, right);
   }
 }
@@ -199,7 +204,7 @@ static bool float_literal(ptx_parser *p, ptx_term *term) {
   if (letter == 'f' || letter == 'd') {
     term->kind = letter == 'f' ? PTX_TERM_FLOAT : PTX_TERM_DOUBLE;
     if (strspn(start + 2, "0123456789abcdefABCDEF") != (letter == 'f' ? 8 : 16)) {
-      fail(p, "a number is malformed");
+      ptx_parse_fail(p, "a number is malformed");
       return true;
     }
     term->bits = strtoull(start + 2, &end, 16);
@@ -213,65 +218,65 @@ static bool float_literal(ptx_parser *p, ptx_term *term) {
   term->bits ^= (uint64_t)negative << (term->kind == PTX_TERM_FLOAT ? 31 : 63);
   p->at = end;
   if (end == start || continues_name(*end))
-    fail(p, "a number is malformed");
+    ptx_parse_fail(p, "a number is malformed");
   return true;
 }
 
-static bool at_name(ptx_parser *p) { return starts_name(peek(p)) && !at_warp_size(p); }
+bool ptx_parse_at_name(ptx_parser *p) { return starts_name(ptx_parse_peek(p)) && !at_warp_size(p); }
 
-static ptx_term term(ptx_parser *p) {
+ptx_term ptx_parse_term(ptx_parser *p) {
   ptx_term result = {.kind = PTX_TERM_NAME};
   ptx_parser ahead = *p;
-  if (accept(&ahead, '!') && at_name(&ahead)) {
+  if (ptx_parse_accept(&ahead, '!') && ptx_parse_at_name(&ahead)) {
     result.inverted = true;
     *p = ahead;
   }
-  if (at_name(p)) {
-    result.name = name(p);
+  if (ptx_parse_at_name(p)) {
+    result.name = ptx_parse_name(p);
     if (*p->at == '.') {
       p->at++;
-      result.selector = word(p, false);
+      result.selector = ptx_parse_word(p, false);
     }
   } else if (!float_literal(p, &result)) {
     result.kind = PTX_TERM_INTEGER;
-    result.bits = expression(p, 0, 0);
+    result.bits = ptx_parse_expression(p, 0, 0);
   }
   return result;
 }
 
 static void operand(ptx_parser *p, ptx_operand *result) {
-  if (accept(p, '{')) {
+  if (ptx_parse_accept(p, '{')) {
     result->form = PTX_VECTOR;
     do
-      result->terms[result->count++] = term(p);
-    while (result->count < PTX_MAX_TERMS && accept(p, ','));
-    if (accept(p, ','))
+      result->terms[result->count++] = ptx_parse_term(p);
+    while (result->count < PTX_MAX_TERMS && ptx_parse_accept(p, ','));
+    if (ptx_parse_accept(p, ','))
       refuse(p, "a vector this long is not supported");
-    expect(p, '}', "expected '}'");
-  } else if (accept(p, '[')) {
+    ptx_parse_expect(p, '}', "expected '}'");
+  } else if (ptx_parse_accept(p, '[')) {
     result->form = PTX_ADDRESS;
-    result->terms[result->count++] = term(p);
-    if (peek(p) == '+' || peek(p) == '-')
-      result->offset = expression(p, 0, 0);
-    if (accept(p, ','))
+    result->terms[result->count++] = ptx_parse_term(p);
+    if (ptx_parse_peek(p) == '+' || ptx_parse_peek(p) == '-')
+      result->offset = ptx_parse_expression(p, 0, 0);
+    if (ptx_parse_accept(p, ','))
       refuse(p, "an address with coordinates is not supported");
-    expect(p, ']', "expected ']'");
+    ptx_parse_expect(p, ']', "expected ']'");
   } else {
-    result->terms[result->count++] = term(p);
-    if (accept(p, '|')) {
+    result->terms[result->count++] = ptx_parse_term(p);
+    if (ptx_parse_accept(p, '|')) {
       result->form = PTX_PAIR;
-      result->terms[result->count++] = term(p);
+      result->terms[result->count++] = ptx_parse_term(p);
     }
   }
 }
 
 static void modifiers(ptx_parser *p, ptx_statement *s) {
-  while (accept(p, '.')) {
+  while (ptx_parse_accept(p, '.')) {
     if (s->modifier_count == PTX_MAX_MODIFIERS) {
-      fail(p, "there are too many modifiers");
+      ptx_parse_fail(p, "there are too many modifiers");
       return;
     }
-    s->modifiers[s->modifier_count++] = word(p, true);
+    s->modifiers[s->modifier_count++] = ptx_parse_word(p, true);
     if (!p->error && s->kind == PTX_INSTRUCTION && p->at - s->name.start < MAX_NAME)
       s->spelling.length = (int)(p->at - s->name.start);
   }
@@ -280,27 +285,37 @@ static void modifiers(ptx_parser *p, ptx_statement *s) {
 static void next_register(ptx_parser *p, ptx_statement *s) {
   s->kind = PTX_REGISTER;
   modifiers(&(ptx_parser){.at = p->declared}, s);
-  s->name = name(p);
-  if (accept(p, '<')) {
+  s->name = ptx_parse_name(p);
+  if (ptx_parse_accept(p, '<')) {
     s->numbered = true;
     s->count = unary(p, 0);
-    expect(p, '>', "expected '>'");
+    ptx_parse_expect(p, '>', "expected '>'");
   }
-  if (!accept(p, ',')) {
+  if (!ptx_parse_accept(p, ',')) {
     p->declared = NULL;
-    expect(p, ';', "expected ';'");
+    ptx_parse_expect(p, ';', "expected ';'");
   }
 }
 
 /* Returns false for a directive that means nothing here. */
 static bool directive(ptx_parser *p, ptx_statement *s) {
   const char *start = p->at++;
-  ptx_text directive = word(p, false);
+  ptx_text directive = ptx_parse_word(p, false);
   s->spelling = (ptx_text){start, directive.length + 1};
   if (ptx_text_is(directive, "pragma")) {
-    p->at += strcspn(p->at, ";");
-    expect(p, ';', "expected ';'");
+    ptx_parse_skip(p, ';');
     return false;
+  }
+  if (p->in_module && (ptx_text_is(directive, "loc") || ptx_text_is(directive, "file"))) {
+    p->at += strcspn(p->at, "\n");
+    return false;
+  }
+  if (p->in_module && !ptx_text_is(directive, "reg")) {
+    s->kind = PTX_DIRECTIVE;
+    s->name = directive;
+    s->rest = p->at;
+    ptx_parse_skip(p, ';');
+    return true;
   }
   if (!ptx_text_is(directive, "reg")) {
     refuse(p, "this directive is not supported");
@@ -315,41 +330,48 @@ static bool directive(ptx_parser *p, ptx_statement *s) {
 }
 
 static void instruction_or_label(ptx_parser *p, ptx_statement *s) {
-  if (accept(p, '@')) {
+  if (ptx_parse_accept(p, '@')) {
     s->guarded = true;
-    s->guard.inverted = accept(p, '!');
-    s->guard.name = name(p);
+    s->guard.inverted = ptx_parse_accept(p, '!');
+    s->guard.name = ptx_parse_name(p);
   }
-  s->spelling = s->name = name(p);
-  if (!s->guarded && accept(p, ':')) {
+  s->spelling = s->name = ptx_parse_name(p);
+  if (!s->guarded && ptx_parse_accept(p, ':')) {
     s->kind = PTX_LABEL;
     return;
   }
   modifiers(p, s);
-  if (accept(p, ';'))
+  if (p->in_module && ptx_text_is(s->name, "call")) {
+    s->rest = p->at;
+    ptx_parse_skip(p, ';');
+    return;
+  }
+  if (ptx_parse_accept(p, ';'))
     return;
   do
     operand(p, &s->operands[s->operand_count++]);
-  while (s->operand_count < PTX_MAX_OPERANDS && accept(p, ','));
-  if (accept(p, ','))
+  while (s->operand_count < PTX_MAX_OPERANDS && ptx_parse_accept(p, ','));
+  if (ptx_parse_accept(p, ','))
     refuse(p, "this many operands are not supported");
-  expect(p, ';', "expected ';'");
+  ptx_parse_expect(p, ';', "expected ';'");
 }
 
 bool ptx_next(ptx_parser *p, ptx_statement *s) {
   for (;;) {
     memset(s, 0, sizeof *s);
+    ptx_parse_peek(p);
+    s->start = p->at;
     if (p->declared)
       next_register(p, s);
-    else if (peek(p) == '\0')
+    else if (ptx_parse_peek(p) == '\0')
       return false;
-    else if (accept(p, '{'))
+    else if (ptx_parse_accept(p, '{'))
       s->kind = PTX_OPEN;
-    else if (accept(p, '}'))
+    else if (ptx_parse_accept(p, '}'))
       s->kind = PTX_CLOSE;
-    else if (peek(p) != '.' && peek(p) != ';')
+    else if (ptx_parse_peek(p) != '.' && ptx_parse_peek(p) != ';')
       instruction_or_label(p, s);
-    else if (accept(p, ';') || !directive(p, s))
+    else if (ptx_parse_accept(p, ';') || !directive(p, s))
       continue;
     return !p->error;
   }

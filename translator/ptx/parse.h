@@ -52,10 +52,13 @@ typedef enum {
   PTX_LABEL,
   PTX_OPEN,
   PTX_CLOSE,
+  PTX_DIRECTIVE, /* in a whole module, any other: `name` is without its dot */
 } ptx_statement_kind;
 
 typedef struct {
   ptx_statement_kind kind;
+  const char *start;
+  const char *rest;  /* what follows a directive's name or a call's modifiers, and is not parsed */
   ptx_text name;     /* the opcode, the register or the label */
   ptx_text spelling; /* the opcode with its modifiers */
   bool guarded;
@@ -71,9 +74,11 @@ typedef struct {
 /* Set `at` to a string and the rest to zero. A copy of a parser reads ahead without moving it. */
 typedef struct {
   const char *at;
+  const char *failed_at;
   const char *error;    /* why ptx_next stopped early, or null */
   bool unsupported;     /* that error is a limit of ours, and the text may be good */
   const char *declared; /* the types of a .reg directive that has more names to come */
+  bool in_module;       /* the text is a function's body in a whole module */
 } ptx_parser;
 
 /* Returns false at the end of the text or at an error. After an error, `statement` still has its
@@ -81,5 +86,20 @@ typedef struct {
 bool ptx_next(ptx_parser *parser, ptx_statement *statement);
 
 bool ptx_text_is(ptx_text text, const char *string);
+
+/* The parts of the grammar, for a module's directives. An error empties the rest of the input. */
+void ptx_parse_fail(ptx_parser *p, const char *error);
+/* Skips spaces and comments. */
+char ptx_parse_peek(ptx_parser *p);
+bool ptx_parse_accept(ptx_parser *p, char c);
+void ptx_parse_expect(ptx_parser *p, char c, const char *error);
+ptx_text ptx_parse_word(ptx_parser *p, bool is_modifier);
+bool ptx_parse_at_name(ptx_parser *p);
+ptx_text ptx_parse_name(ptx_parser *p);
+/* Takes the operators that bind tighter than `precedence`. A caller starts with two zeros. */
+uint64_t ptx_parse_expression(ptx_parser *p, int precedence, int nesting);
+ptx_term ptx_parse_term(ptx_parser *p);
+/* Up to the next `end` that is in no comment or string, and past it. */
+void ptx_parse_skip(ptx_parser *p, char end);
 
 #endif

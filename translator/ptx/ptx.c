@@ -121,6 +121,8 @@ static unsigned lower_text(ptx_state *s, const char *text) {
     case PTX_CLOSE:
       ptx_close_scope(s);
       break;
+    case PTX_DIRECTIVE:
+      break;
     }
   }
   if (parser.error)

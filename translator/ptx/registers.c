@@ -11,10 +11,10 @@ struct ptx_symbol {
   ptx_symbol *next;
   const char *name; /* null marks where a scope opens */
   LLVMTypeRef type;
-  LLVMValueRef variable;
+  LLVMValueRef variable, address; /* a register has the first, a name for memory the second */
   bool numbered;
   uint64_t count;
-  ptx_symbol *members; /* those of a numbered set that have been used */
+  Map members; /* those of a numbered set that have been used, by their numbers */
   LLVMBasicBlockRef block;
 };
 
@@ -38,8 +38,10 @@ static bool is_member(const ptx_symbol *set, ptx_text name) {
 static ptx_symbol *find(ptx_symbol *symbol, ptx_text name) {
   for (; symbol; symbol = symbol->next) {
     if (symbol->numbered && is_member(symbol, name)) {
-      ptx_symbol *member = find(symbol->members, name);
-      return member ? member : push(&symbol->members, copy(name), symbol->type);
+      void *number = (void *)(strtoul(name.start + strlen(symbol->name), NULL, 10) + 1);
+      if (!map_get(&symbol->members, number))
+        map_put(&symbol->members, number, push(&(ptx_symbol *){NULL}, NULL, symbol->type));
+      return map_get(&symbol->members, number);
     }
     if (symbol->name && !symbol->numbered && ptx_text_is(name, symbol->name))
       return symbol;
@@ -47,13 +49,29 @@ static ptx_symbol *find(ptx_symbol *symbol, ptx_text name) {
   return NULL;
 }
 
-static ptx_symbol *find_register(ptx_state *s, const ptx_term *term) {
-  if (term->kind != PTX_TERM_NAME || term->selector.length)
+static ptx_symbol *find_in_module(ptx_state *s, const char *name) {
+  LLVMValueRef global = LLVMGetNamedGlobal(s->module, name);
+  if (!global)
+    global = LLVMGetNamedFunction(s->module, name);
+  if (!global)
     return NULL;
-  ptx_symbol *symbol = find(s->arguments, term->name);
+  ptx_symbol *symbol = NEW(ptx_symbol, 1);
+  symbol->address = LLVMConstPointerCast(global, LLVMPointerTypeInContext(s->context, 0));
+  return symbol;
+}
+
+/* The parts of a vector register are declared under names such as v.x. */
+static ptx_symbol *find_register(ptx_state *s, const ptx_term *term) {
+  if (term->kind != PTX_TERM_NAME)
+    return NULL;
+  ptx_text name = term->name;
+  name.length += term->selector.length ? 1 + term->selector.length : 0;
+  ptx_symbol *symbol = find(s->arguments, name);
   if (!symbol)
-    symbol = find(s->registers, term->name);
-  if (symbol && !symbol->variable)
+    symbol = find(s->registers, name);
+  if (!symbol && s->in_module)
+    symbol = find_in_module(s, copy(name));
+  if (symbol && !symbol->variable && !symbol->address)
     symbol->variable = ptx_variable(s, symbol->type);
   return symbol;
 }
@@ -68,6 +86,14 @@ void ptx_declare(ptx_state *s) {
   ptx_symbol *symbol = push(&s->registers, copy(d->name), ptx_llvm_type(s, *type));
   symbol->numbered = d->numbered;
   symbol->count = d->count;
+}
+
+void ptx_declare_address(ptx_state *s, ptx_text name, LLVMValueRef address) {
+  push(&s->registers, copy(name), NULL)->address = address;
+}
+
+void ptx_declare_register(ptx_state *s, ptx_text name, LLVMValueRef variable) {
+  push(&s->registers, copy(name), LLVMGetAllocatedType(variable))->variable = variable;
 }
 
 void ptx_declare_argument(ptx_state *s, unsigned number, LLVMValueRef initial) {
@@ -119,7 +145,7 @@ void ptx_forget_labels(ptx_state *s) {
 
 /* Reads ahead for the labels of the scope that starts here, since a branch may come first. */
 void ptx_declare_labels(ptx_state *s, ptx_parser ahead) {
-  bool outermost = !s->labels;
+  bool outermost = !s->labels && !s->in_module;
   ptx_statement statement;
   for (int depth = 0; ptx_next(&ahead, &statement);) {
     if (statement.kind == PTX_OPEN) {
@@ -140,7 +166,8 @@ void ptx_declare_labels(ptx_state *s, ptx_parser ahead) {
 LLVMBasicBlockRef ptx_label(ptx_state *s, ptx_text name) {
   ptx_symbol *label = find(s->labels, name);
   if (!label) {
-    ptx_fail(s, "the label '%.*s' is not in this asm statement", PTX_TEXT(name));
+    ptx_fail(s, "the label '%.*s' is not in this %s", PTX_TEXT(name),
+             s->in_module ? "function" : "asm statement");
     label = push(&s->labels, copy(name), NULL);
     label->block = ptx_new_block(s);
   }
@@ -155,7 +182,9 @@ LLVMValueRef ptx_carry(ptx_state *s) {
 
 LLVMValueRef ptx_register_value(ptx_state *s, const ptx_term *term) {
   ptx_symbol *symbol = find_register(s, term);
-  return symbol ? LLVMBuildLoad2(s->builder, symbol->type, symbol->variable, "") : NULL;
+  if (!symbol || symbol->address)
+    return symbol ? symbol->address : NULL;
+  return LLVMBuildLoad2(s->builder, symbol->type, symbol->variable, "");
 }
 
 static void fail_for_name(ptx_state *s, const ptx_term *term) {
@@ -209,6 +238,8 @@ void ptx_write_term(ptx_state *s, const ptx_term *term, ptx_type type, LLVMValue
   ptx_symbol *symbol = find_register(s, term);
   if (!symbol)
     fail_for_name(s, term);
+  else if (symbol->address)
+    ptx_fail(s, "'%.*s' is not a register", PTX_TEXT(term->name));
   else if (term->inverted)
     ptx_fail(s, "a result cannot be inverted");
   else
