@@ -43,7 +43,9 @@ static List settings(void) {
   ADD(&all, "LIBRARY_PATH",
       all_first_in("LIBRARY_PATH", WORDS(toolkit_path("lib"), toolkit_path("unprovided"))));
   ADD(&all, "LD_RUN_PATH", first_in("LD_RUN_PATH", tree_path("lib")));
-  ADD(&all, "LD_LIBRARY_PATH", first_in("LD_LIBRARY_PATH", tree_path("lib")));
+  ADD(&all, "LD_LIBRARY_PATH",
+      all_first_in("LD_LIBRARY_PATH", WORDS(tree_path("lib"), toolkit_path("compat"))));
+  ADD(&all, "PYTHONPATH", first_in("PYTHONPATH", tree_path("share/cudashim/python")));
   const char *search = getenv("CPATH");
   List folders = split(search, ":"), kept = {0};
   for (size_t i = 0; i < folders.count; i++)

@@ -1,0 +1,29 @@
+"""A Numba kernel with shared memory, a shuffle, an atomic and a math call, against NumPy."""
+
+import math
+
+import numpy as np
+from numba import cuda, float32
+
+
+@cuda.jit
+def total_of_roots(values, total):
+    parts = cuda.shared.array(4, float32)
+    i, t = cuda.grid(1), cuda.threadIdx.x
+    v = float32(math.sqrt(values[i])) if i < values.size else float32(0)
+    for step in (16, 8, 4, 2, 1):
+        v += cuda.shfl_down_sync(0xFFFFFFFF, v, step)
+    if t % 32 == 0:
+        parts[t // 32] = v
+    cuda.syncthreads()
+    if t < 4:
+        cuda.atomic.add(total, 0, parts[t])
+
+
+values = np.arange(20_000, dtype=np.float32)
+total = cuda.to_device(np.zeros(1))
+total_of_roots[157, 128](cuda.to_device(values), total)
+np.testing.assert_allclose(
+    total.copy_to_host()[0], np.sqrt(values).sum(dtype=np.float64), rtol=1e-5
+)
+print("PASS")
