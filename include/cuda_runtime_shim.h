@@ -12,6 +12,7 @@
 #include <cudashim/runtime/base.h>
 
 #include <cudashim/runtime/devices.h>
+#include <cudashim/runtime/driver_objects.h>
 #include <cudashim/runtime/early.h>
 #include <cudashim/runtime/errors.h>
 #include <cudashim/runtime/external.h>

@@ -12,8 +12,19 @@ headers: $(RTC_STAND_INS)
 $(RTC_STAND_INS):
 	@install -D -m 644 /dev/null $@
 
+# CUDA 13 keeps these in a folder of their own, from which programs copy them for NVRTC.
+headers: $(BUILD)/include/cccl
+$(BUILD)/include/cccl:
+	@mkdir -p $@ && ln -s ../cuda ../nv $@
+
 LIBDEVICE := $(BUILD)/libexec/libdevice.ll
 all: $(LIBDEVICE)
 $(LIBDEVICE): translator/libdevice.cu $(HEADERS) $(RTC_STAND_INS) | $(CUDA_TOOLS)
 	@mkdir -p $(@D)
 	CUDASHIM_CACHE_SIZE=0 $(CUDASHIM_CC) -ptx --rtc-option=-g0 $< -o $@
+
+.PHONY: bench-nvrtc
+bench-nvrtc: all
+	@mkdir -p $(BUILD)/bench
+	@$(CUDASHIM_CC) bench/nvrtc.c -lnvrtc -o $(BUILD)/bench/nvrtc
+	@$(BUILD)/bench/nvrtc

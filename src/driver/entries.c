@@ -1,8 +1,6 @@
 /* The way in and out of each call, errors' names, and finding a function by name and release. */
 #include "driver.h"
 
-#include <dlfcn.h>
-
 atomic_bool cs_driver_started;
 
 cudaError_t cs_driver_enter(bool needs_context) {
@@ -67,24 +65,13 @@ CUresult cuGetErrorString(CUresult error, const char **text) {
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 /* NOLINTBEGIN(misc-unused-parameters) */
 
-/* NVIDIA's runtime and libraries reach its driver through these undocumented tables. */
-CUresult cuGetExportTable(const void **table, const CUuuid *id) {
-  static atomic_flag said = ATOMIC_FLAG_INIT;
-  Dl_info caller = {0};
-  dladdr(__builtin_return_address(0), &caller);
-  if (!atomic_flag_test_and_set(&said))
-    cs_say("%s has NVIDIA's own runtime in it, which needs NVIDIA's driver. Rebuild it from source "
-           "with cudashim-cc",
-           caller.dli_fname ? caller.dli_fname : "the program");
-  if (table)
-    *table = NULL;
-  return CUDA_ERROR_NOT_SUPPORTED;
-}
-
 static const char virtual_memory[] = "OpenCL cannot map memory at a chosen address",
                   processes[] = "OpenCL cannot share memory or events between processes",
                   graphics[] = "memory cannot be shared with a graphics API",
                   waiting[] = "an OpenCL queue cannot wait for a value in memory",
+                  partitions[] = "a context has the whole device",
+                  user_objects[] = "a graph cannot own the program's objects",
+                  narrow_pointers[] = "this release of it takes pointers of 32 bits",
                   profiles[] = "there is no profiler to configure; set CUDASHIM_TRACE";
 
 #define __CUDASHIM_REFUSED(name, suffix, release, reason, parameters)                              \
@@ -106,7 +93,6 @@ static const char virtual_memory[] = "OpenCL cannot map memory at a chosen addre
 #undef __CUDASHIM_CALL
 #undef __CUDASHIM_TWINNED
 
-/* Each name's rows are in the order of their releases. */
 static const struct {
   const char *name;
   int release;
@@ -127,12 +113,15 @@ CUresult cuGetProcAddress_v2(const char *name, void **function, int version, cuu
   if (!name || !function || version > CS_DRIVER_VERSION ||
       flags > CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM)
     return CUDA_ERROR_INVALID_VALUE;
+  int newest = 0;
   bool known = false, per_thread = flags == CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM;
   for (size_t i = 0; i < CS_COUNT(entries); i++)
     if (!strcmp(name, entries[i].name)) {
       known = true;
-      if (entries[i].release <= version)
+      if (entries[i].release <= version && entries[i].release > newest) {
+        newest = entries[i].release;
         *function = per_thread ? entries[i].twin : entries[i].function;
+      }
     }
   if (status)
     *status = *function ? CU_GET_PROC_ADDRESS_SUCCESS

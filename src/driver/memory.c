@@ -43,6 +43,7 @@ CUresult cuMemFreeHost(void *pointer) {
 CUresult cuMemHostRegister_v2(void *pointer, size_t size, unsigned flags) {
   return CS_IN_CONTEXT(cudaHostRegister(pointer, size, flags));
 }
+CS_SAME_AS(cuMemHostRegister, cuMemHostRegister_v2);
 
 CUresult cuMemHostUnregister(void *pointer) { return CS_IN_CONTEXT(cudaHostUnregister(pointer)); }
 

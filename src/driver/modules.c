@@ -3,6 +3,7 @@
 #include "driver.h"
 #include "src/core/kernel/registry.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <utlist.h>
 
@@ -80,13 +81,16 @@ CUmodule cs_module_of(const cs_kernel *kernel) {
   return module;
 }
 
-/* The image's own copy of a name, or null. */
+/* The image's own copy of a name, or null. clang mangles a static variable's, and nvcc does not. */
 static const char *name_in(const cs_image *image, const char *name, bool is_kernel) {
   uint32_t index;
   cs_module_variable variable;
+  char mangled[256];
+  snprintf(mangled, sizeof mangled, "_ZL%zu%s", strlen(name), name);
   if (is_kernel && cs_image_find_kernel(image, name, &index))
     return cs_image_string(image, cs_image_kernel(image, index).name);
-  if (!is_kernel && cs_image_find_variable(image, name, &variable))
+  if (!is_kernel && (cs_image_find_variable(image, name, &variable) ||
+                     cs_image_find_variable(image, mangled, &variable)))
     return cs_image_string(image, variable.name);
   return NULL;
 }
@@ -170,9 +174,11 @@ static cudaError_t get_global(CUdeviceptr *pointer, size_t *size, CUmodule modul
   size_t bytes;
   if (!name || (!pointer && !size))
     return cudaErrorInvalidValue;
-  cudaError_t error = check_loaded(module)
-                          ?: cs_device_current(&device)
-                          ?: cs_module_find_variable(module->code, device, name, &address, &bytes);
+  cudaError_t error = check_loaded(module) ?: cs_device_current(&device);
+  if (!error)
+    error = cs_module_find_variable(module->code, device,
+                                    name_in(cs_module_image(module->code), name, false) ?: name,
+                                    &address, &bytes);
   if (!error && pointer)
     *pointer = (CUdeviceptr)address;
   if (!error && size)

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <stdio.h>
+#include <unistd.h>
 
 typedef enum {
   IGNORE,
@@ -101,6 +102,13 @@ static bool is_allowed(const option *row, const char *value) {
   return *value && !strpbrk(value, "\r\n") && (!*row->values || strstr(row->values, word));
 }
 
+/* If it is NVIDIA's, cudashim-cc searches it last. */
+static bool is_toolkit(const char *folder) {
+  char path[PATH_MAX];
+  snprintf(path, sizeof path, "%s/driver_types.h", folder);
+  return access(path, F_OK) == 0;
+}
+
 static bool take(cs_rtc_options *result, cs_job *job, const option *row, const char *value) {
   int length = (int)strcspn(value, "=");
   switch (row->act) {
@@ -136,7 +144,8 @@ static bool take(cs_rtc_options *result, cs_job *job, const option *row, const c
   case SEARCH:
     cs_job_word(job, "--include-path=%s", value);
     /* A header of the program's may have the name of one of the prelude's stand-ins. */
-    cs_job_word(job, "--rtc-option=-iquote%s", value);
+    if (!is_toolkit(value))
+      cs_job_word(job, "--rtc-option=-iquote%s", value);
     break;
   case IGNORE:
     break;

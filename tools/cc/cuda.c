@@ -270,7 +270,8 @@ const char *compile_device_side(const request *job, const char *source) {
     List flags = device_flags(job);
     if (!job->dry_run)
       add_precompiled_preludes(&flags, 1);
-    list_add(&flags, "-S");
+    /* nvcc declares assert on the device side alone. */
+    ADD(&flags, "-S", job->rtc_flags.count ? NULL : "--include=assert.h");
     made = make_bitcode(job, flags, source, text);
   }
   if (!job->no_warnings)

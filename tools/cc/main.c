@@ -68,9 +68,6 @@ static void check_inputs(const request *job) {
     if (!language)
       continue;
     sources += !job->link_images;
-    if (equal(language, "ptx") && !makes_image(job))
-      fatal("%s is device code alone, which only the driver API loads. Compile its .cu source",
-            input);
     if (equal(language, "cu") && !S_ISREG(status.st_mode) && !equal(input, "/dev/null"))
       fatal("%s is not a plain file, and CUDA source is read twice", input);
     if (status.st_size > MAX_SOURCE_BYTES)
@@ -130,6 +127,9 @@ static const char *compile(const request *job, const char *source, const char *l
   bool links = job->last_phase > PHASE_OBJECT, is_cuda = equal(language, "cu");
   if ((job->last_phase == PHASE_OPENCL || job->last_phase == PHASE_HOST_SOURCE) && !is_cuda)
     fatal("--emit-cl and --cuda need CUDA source, which %s is not", source);
+  if (equal(language, "ptx"))
+    fatal("%s is device code alone, which only the driver API loads. Compile its .cu source",
+          source);
   const char *output = links ? NULL : output_of(job, source);
   const char *target = job->last_phase == PHASE_OBJECT ? output : named_after(job, source, ".o");
   /* The host compiler names its coverage and debug files after the object. */

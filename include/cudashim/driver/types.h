@@ -38,6 +38,7 @@ typedef struct CUmemPoolHandle_st *CUmemoryPool;
 typedef struct CUgraphicsResource_st *CUgraphicsResource;
 typedef struct CUeglStreamConnection_st *CUeglStreamConnection;
 typedef struct CUgreenCtx_st *CUgreenCtx;
+typedef struct CUuserObject_st *CUuserObject;
 
 typedef void (*CUhostFn)(void *userData);
 typedef void (*CUstreamCallback)(CUstream stream, CUresult status, void *userData);

@@ -22,6 +22,30 @@
     return (void *)__cudashim_address_##number;                                                    \
   }
 
+/* The part of <nv/target> that is built in. That header, if it is included, defines these again.
+ * A branch may stand in parentheses or not. */
+#define __CUDASHIM_OPEN(...) __CUDASHIM_OPEN __VA_ARGS__
+#define __CUDASHIM_DROP__CUDASHIM_OPEN
+#define __CUDASHIM_PASTE(...) __CUDASHIM_DROP##__VA_ARGS__
+#define __CUDASHIM_BARE(...) __CUDASHIM_PASTE(__VA_ARGS__)
+#define __CUDASHIM_IF_1(yes, no, ...) {__CUDASHIM_BARE(__CUDASHIM_OPEN yes)}
+#define __CUDASHIM_IF_0(yes, no, ...) {__CUDASHIM_BARE(__CUDASHIM_OPEN no)}
+#define __CUDASHIM_IF(condition, ...) __CUDASHIM_IF_##condition(__VA_ARGS__, ())
+#define NV_IF_TARGET(condition, ...) __CUDASHIM_IF(condition, __VA_ARGS__)
+#define NV_IF_ELSE_TARGET NV_IF_TARGET
+#define NV_IS_DEVICE 1
+#define NV_IS_HOST 0
+#define NV_PROVIDES_SM_53 1
+#define NV_PROVIDES_SM_60 1
+#define NV_PROVIDES_SM_70 1
+#if __CUDA_ARCH__ >= 800
+#define NV_PROVIDES_SM_75 1
+#else
+#define NV_PROVIDES_SM_75 0
+#endif
+#define NV_PROVIDES_SM_80 NV_PROVIDES_SM_75
+#define NV_PROVIDES_SM_90 0
+
 typedef long clock_t;
 
 __device__ inline void *operator new(size_t __size) { return malloc(__size); }

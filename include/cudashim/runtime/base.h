@@ -53,6 +53,8 @@ typedef struct CUuuid_st {
 #endif
 typedef struct CUuuid_st cudaUUID_t;
 
+enum cudaRoundMode { cudaRoundNearest, cudaRoundZero, cudaRoundPosInf, cudaRoundMinInf };
+
 typedef struct cudaExtent {
   size_t width, height, depth;
 } cudaExtent;
