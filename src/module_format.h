@@ -155,8 +155,8 @@ typedef enum {
    * then one row of work-groups. A slot starts with the static shared memory, and each argument of
    * local memory is a cl_uint that gives its place there. */
   CS_ARG_SLOTS,
-  CS_ARG_MEMBER, /* a pair, for the pointer at `offset` in the parameter, which is also passed whole
-                  */
+  /* As CS_ARG_POINTER, for the pointer at `offset` in the parameter, which is also passed whole. */
+  CS_ARG_MEMBER,
   CS_ARG_KINDS
 } cs_argument_kind;
 

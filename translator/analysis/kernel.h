@@ -60,6 +60,7 @@ typedef struct {
 
   cs_module_argument *parameters; /* how each one travels */
   cs_module_parameter *layouts;   /* and where it lies among the others */
+  unsigned layout_count;          /* which a CS_ARG_MEMBER has none of */
   uint32_t spilled_bytes;
   bool indirect;            /* CS_KERNEL_INDIRECT */
   bool subroutines_observe; /* one of them can see another thread's progress */

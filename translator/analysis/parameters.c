@@ -5,6 +5,8 @@
  * travels as words of 8 bytes. */
 #include "kernel.h"
 
+#include <stdlib.h>
+
 /* The hidden arguments take the rest of the 504 bytes that the module format allows. */
 enum { DIRECT_BYTES = 368, PAIR_BYTES = 16, WORD_BYTES = 8 };
 /* Each thread puts the words together again. That costs nothing while they stay in registers. */
@@ -31,12 +33,31 @@ static bool is_scalar(LLVMTypeRef type, size_t size) {
          (kind == LLVMIntegerTypeKind || kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind);
 }
 
+/* They come last, and are none of the CUDA kernel's. Returns how many there are. */
+static unsigned plan_members(Kernel *kernel) {
+  unsigned members = 0, length;
+  for (unsigned i = 0; i < LLVMCountParams(kernel->ir); i++) {
+    LLVMAttributeRef place = find_attribute(kernel->ir, i + 1, ATTRIBUTE_MEMBER);
+    if (!place)
+      continue;
+    const char *text = LLVMGetStringAttributeValue(place, &length);
+    char *offset;
+    uint32_t holder = (uint32_t)strtoul(format("%.*s", (int)length, text), &offset, 10);
+    kernel->parameters[i] = (cs_module_argument){
+        .kind = CS_ARG_MEMBER, .parameter = holder, .offset = (uint32_t)strtoul(offset, NULL, 10)};
+    members++;
+  }
+  return members;
+}
+
 void plan_parameters(Kernel *kernel) {
   unsigned count = LLVMCountParams(kernel->ir);
   kernel->parameters = NEW(cs_module_argument, count);
   kernel->layouts = NEW(cs_module_parameter, count);
-  size_t direct = 0, packed = 0;
-  for (unsigned i = 0; i < count; i++) {
+  unsigned members = plan_members(kernel);
+  kernel->layout_count = count - members;
+  size_t direct = (size_t)members * PAIR_BYTES, packed = 0;
+  for (unsigned i = 0; i < kernel->layout_count; i++) {
     LLVMTypeRef copied = by_value_type(kernel->ir, i);
     LLVMTypeRef type = copied ? copied : LLVMTypeOf(LLVMGetParam(kernel->ir, i));
     bool is_pointer = !copied && LLVMGetTypeKind(type) == LLVMPointerTypeKind;

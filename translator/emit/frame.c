@@ -29,15 +29,19 @@ static void add_argument(Frame *f, cs_module_argument argument, const char *decl
                declaration);
 }
 
+static bool is_pointer(cs_module_argument argument) {
+  return argument.kind == CS_ARG_POINTER || argument.kind == CS_ARG_MEMBER;
+}
+
 /* Returns the pointer that the pair makes. With handles, an indirect kernel keeps the handle. */
 static const char *add_pair(Frame *f, cs_module_argument argument, const char *name,
                             const char *qualifier) {
   add_argument(f, argument,
                format("global uchar *%s%s_buffer, long %s_offset", qualifier, name, name));
-  if (argument.kind == CS_ARG_POINTER && !f->e->kernel->indirect && !f->has_restrict)
+  if (is_pointer(argument) && !f->e->kernel->indirect && !f->has_restrict)
     return format("CS_WHOLE(%s_buffer, %s_offset)", name, name);
-  bool handle = f->e->kernel->indirect &&
-                (argument.kind == CS_ARG_POINTER || argument.kind == CS_ARG_VARIABLES);
+  bool handle =
+      f->e->kernel->indirect && (is_pointer(argument) || argument.kind == CS_ARG_VARIABLES);
   return format(handle ? "CS_ARGUMENT(%s_buffer, %s_offset)" : "%s_buffer + %s_offset", name, name);
 }
 
@@ -96,7 +100,7 @@ void add_parameters(Frame *f) {
     cs_module_argument argument = e->kernel->parameters[i];
     const char *name = format("p%u", i);
     e->instruction = LLVMGetParam(e->kernel->ir, i);
-    if (argument.kind == CS_ARG_POINTER) {
+    if (is_pointer(argument)) {
       assign(e, 0, add_pair(f, argument, name, is_restricted(e->kernel->ir, i) ? "restrict " : ""));
     } else if (argument.kind == CS_ARG_VALUE) {
       (argument.offset ? add_words : add_scalar)(f, argument, name);

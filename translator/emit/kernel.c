@@ -45,8 +45,7 @@ static void describe(Emitter *e) {
                    (kernel->builtin_flags & BUILTIN_SYSTEM_ATOMIC ? CS_KERNEL_SYSTEM_ATOMICS : 0) |
                    (e->options->flush_denormals ? CS_KERNEL_FLUSH_DENORMALS : 0);
   record->routes = kernel->routes;
-  text_append(&e->out->parameters, kernel->layouts,
-              LLVMCountParams(kernel->ir) * sizeof *kernel->layouts);
+  text_append(&e->out->parameters, kernel->layouts, kernel->layout_count * sizeof *kernel->layouts);
   record->max_threads = attribute_number(kernel->ir, ATTRIBUTE_MAX_THREADS);
   record->min_blocks = attribute_number(kernel->ir, ATTRIBUTE_MIN_BLOCKS);
   record->architecture = attribute_number(kernel->ir, ATTRIBUTE_ARCHITECTURE);

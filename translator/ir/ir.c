@@ -122,6 +122,34 @@ LLVMTypeRef by_value_type(LLVMValueRef function, unsigned position) {
   return attribute ? LLVMGetTypeAttributeValue(attribute) : NULL;
 }
 
+LLVMValueRef move_body(LLVMValueRef old, LLVMTypeRef *types, unsigned count) {
+  const char *name = format("%s", name_of(old));
+  LLVMSetValueName2(old, "", 0);
+  LLVMValueRef function = LLVMAddFunction(
+      LLVMGetGlobalParent(old), name,
+      LLVMFunctionType(LLVMGetReturnType(LLVMGlobalGetValueType(old)), types, count, false));
+  LLVMSetFunctionCallConv(function, LLVMGetFunctionCallConv(old));
+  LLVMSetLinkage(function, LLVMGetLinkage(old));
+  LLVMSetSubprogram(function, LLVMGetSubprogram(old));
+  for (unsigned index = WHOLE_FUNCTION; index != LLVMCountParams(old) + 1; index++) {
+    unsigned size = LLVMGetAttributeCountAtIndex(old, index);
+    LLVMAttributeRef *attributes = NEW(LLVMAttributeRef, size);
+    LLVMGetAttributesAtIndex(old, index, attributes);
+    for (unsigned i = 0; i < size; i++)
+      LLVMAddAttributeAtIndex(function, index, attributes[i]);
+  }
+  for (LLVMBasicBlockRef block; (block = LLVMGetFirstBasicBlock(old));) {
+    LLVMRemoveBasicBlockFromParent(block);
+    LLVMAppendExistingBasicBlock(function, block);
+  }
+  for (unsigned i = 0; i < LLVMCountParams(old); i++) {
+    const char *own = name_of(LLVMGetParam(old, i));
+    LLVMSetValueName2(LLVMGetParam(function, i), own, strlen(own));
+  }
+  LLVMReplaceAllUsesWith(old, function);
+  return function;
+}
+
 void build_before(LLVMBuilderRef builder, LLVMValueRef instruction) {
   LLVMPositionBuilderBefore(builder, instruction);
   LLVMSetCurrentDebugLocation2(builder, LLVMInstructionGetDebugLoc(instruction));

@@ -36,6 +36,8 @@ enum { IR_GLOBAL_SPACE = 1, IR_SHARED_SPACE = 3, IR_CONSTANT_SPACE = 4 };
 #define ATTRIBUTE_MAX_THREADS "nvvm.maxntid"
 #define ATTRIBUTE_MIN_BLOCKS "nvvm.minctasm"
 #define ATTRIBUTE_RESTRICT "cudashim.restrict"
+/* On a parameter that members.c has added: the number of the one that holds it, and its offset. */
+#define ATTRIBUTE_MEMBER "cudashim.member"
 #define ATTRIBUTE_GRID_CONSTANT "cudashim.grid_constant"
 /* From cudashim-cc: the value of __CUDA_ARCH__. */
 #define ATTRIBUTE_ARCHITECTURE "cudashim.arch"
@@ -84,6 +86,10 @@ void remove_attribute(LLVMValueRef value, unsigned index, const char *name);
 /* The type that a parameter is a copy of, or NULL if it is not passed that way. */
 LLVMTypeRef by_value_type(LLVMValueRef function, unsigned position);
 unsigned by_value_alignment(LLVMValueRef function, unsigned position);
+
+/* A function's type cannot change, so this gives its body, name and uses to a new one with these
+ * parameters. The caller replaces the old one's parameters, and deletes it. */
+LLVMValueRef move_body(LLVMValueRef old, LLVMTypeRef *types, unsigned count);
 
 /* Makes the builder insert before an instruction, under its source line. */
 void build_before(LLVMBuilderRef builder, LLVMValueRef instruction);

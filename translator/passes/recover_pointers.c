@@ -207,7 +207,6 @@ static bool serves_as_base(LLVMValueRef parameter) {
   return false;
 }
 
-/* A function's type cannot change, so its body moves to a new one. */
 static void retype_parameters(LLVMBuilderRef builder, LLVMValueRef old) {
   LLVMModuleRef module = LLVMGetGlobalParent(old);
   unsigned count = LLVMCountParams(old);
@@ -216,24 +215,8 @@ static void retype_parameters(LLVMBuilderRef builder, LLVMValueRef old) {
     types[i] = serves_as_base(LLVMGetParam(old, i))
                    ? LLVMPointerTypeInContext(LLVMGetModuleContext(module), 0)
                    : LLVMTypeOf(LLVMGetParam(old, i));
-  const char *name = format("%s", name_of(old));
-  LLVMValueRef kernel = LLVMAddFunction(
-      module, "",
-      LLVMFunctionType(LLVMGetReturnType(LLVMGlobalGetValueType(old)), types, count, 0));
+  LLVMValueRef kernel = move_body(old, types, count);
   LLVMSetFunctionCallConv(kernel, LLVMPTXKernelCallConv);
-  LLVMSetLinkage(kernel, LLVMGetLinkage(old));
-  LLVMSetSubprogram(kernel, LLVMGetSubprogram(old));
-  for (unsigned index = WHOLE_FUNCTION; index != count + 1; index++) {
-    unsigned size = LLVMGetAttributeCountAtIndex(old, index);
-    LLVMAttributeRef *attributes = NEW(LLVMAttributeRef, size);
-    LLVMGetAttributesAtIndex(old, index, attributes);
-    for (unsigned i = 0; i < size; i++)
-      LLVMAddAttributeAtIndex(kernel, index, attributes[i]);
-  }
-  for (LLVMBasicBlockRef block; (block = LLVMGetFirstBasicBlock(old));) {
-    LLVMRemoveBasicBlockFromParent(block);
-    LLVMAppendExistingBasicBlock(kernel, block);
-  }
   build_before(builder, first_instruction(kernel));
   for (unsigned i = 0; i < count; i++) {
     LLVMValueRef was = LLVMGetParam(old, i), now = LLVMGetParam(kernel, i);
@@ -241,9 +224,7 @@ static void retype_parameters(LLVMBuilderRef builder, LLVMValueRef old) {
                                     ? now
                                     : LLVMBuildPtrToInt(builder, now, LLVMTypeOf(was), ""));
   }
-  LLVMReplaceAllUsesWith(old, kernel);
   LLVMDeleteFunction(old);
-  LLVMSetValueName2(kernel, name, strlen(name));
 }
 
 void recover_pointers(LLVMModuleRef module) {
