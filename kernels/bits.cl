@@ -40,7 +40,9 @@ CS_BITS(funnel_right, "shf.r.wrap.b32", x >> (z & 31) | y << 1 << (~z & 31))
      !defined(__gfx10_1_generic__))
 #define CS_BITS_DOT_char __builtin_amdgcn_sdot4(x, y, z, false)
 #define CS_BITS_DOT_uchar __builtin_amdgcn_udot4(x, y, z, false)
-#elif CS_SCOPES && !CS_CPU && defined(__opencl_c_integer_dot_product_input_4x8bit_packed)
+/* Intel's compiler finds the instruction in plain C, and that of 2022 crashes on the function. */
+#elif CS_SCOPES && !CS_CPU && !defined(cl_intel_subgroups) &&                                      \
+    defined(__opencl_c_integer_dot_product_input_4x8bit_packed)
 #define CS_BITS_DOT_char z + dot_4x8packed_ss_int(x, y)
 #define CS_BITS_DOT_uchar z + dot_4x8packed_uu_uint(x, y)
 #else

@@ -20,6 +20,30 @@ float cs_half_widen(ushort x) __asm__("__cs_half_widen") __attribute__((const));
 ushort cs_half_narrow_rn(float x) __asm__("__cs_half_narrow_rn") __attribute__((const));
 CS_SMALL_ARITHMETIC(half)
 CS_SMALL_FMA(half)
+#elif defined(cl_khr_fp16) && (defined(__AMDGCN__) || (defined(cl_intel_subgroups) && !CS_CPU))
+/* OpenCL leaves it open, but these GPUs round halves to nearest and keep the subnormal ones. */
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+CS_MATH float cs_half_widen(ushort x) { return as_half(x); }
+CS_MATH ushort cs_half_narrow_rn(float x) { return x != x ? CS_SMALL_NAN : as_ushort((half)x); }
+#define CS_HALF_OWN(name, operator)                                                                \
+  CS_MATH ushort cs_half_##name(ushort x, ushort y) {                                              \
+    return as_ushort((half)(as_half(x) operator as_half(y)));                                      \
+  }                                                                                                \
+  CS_MATH uint cs_half_##name##2(uint x, uint y) {                                                 \
+    return as_uint(as_half2(x) operator as_half2(y));                                              \
+  }
+CS_HALF_OWN(add, +)
+CS_HALF_OWN(sub, -)
+CS_HALF_OWN(mul, *)
+CS_HALF_OWN(add_rn, +)
+CS_HALF_OWN(sub_rn, -)
+CS_HALF_OWN(mul_rn, *)
+CS_MATH ushort cs_half_fma(ushort x, ushort y, ushort z) {
+  return as_ushort(fma(as_half(x), as_half(y), as_half(z)));
+}
+CS_MATH uint cs_half_fma2(uint x, uint y, uint z) {
+  return as_uint(fma(as_half2(x), as_half2(y), as_half2(z)));
+}
 #else
 CS_MATH float cs_half_widen(ushort x) {
   int size = x & 0x7fff;

@@ -6,6 +6,7 @@
 #ifndef CUDASHIM_MATRIX_CL
 #define CUDASHIM_MATRIX_CL
 #include <cudashim/native.cl>
+#include <cudashim/real.cl>
 
 /* CS_POSTED is operand `word` of lane `from`. NVIDIA's older cards shuffle it, and need no step. */
 #define CS_POSTS local cs_uint *posts, uint lane, ulong cs_local_shift
@@ -101,19 +102,25 @@ CS_FUNCTION void cs_matrix_integers(CS_POSTS, uint *out, const uint *in, uint ro
   }
 }
 
-#if CS_FP64
 /* m8n8k4. A double is two words, the low one first. */
+#if CS_FP64
+#define CS_MATRIX_FMA(a, b, c) as_ulong(fma(as_double(a), as_double(b), as_double(c)))
+#else
+#define CS_MATRIX_FMA(a, b, c)                                                                     \
+  cs_real_to_double(cs_real_fma(cs_real_of_double(a), cs_real_of_double(b), cs_real_of_double(c)), \
+                    CS_rn)
+#endif
 CS_FUNCTION void cs_matrix_doubles(CS_POSTS, uint *out, const uint *in) {
-  double4 a = as_double4(upsample(CS_QUAD(1, lane / 4), CS_QUAD(0, lane / 4)));
+  ulong4 a = upsample(CS_QUAD(1, lane / 4), CS_QUAD(0, lane / 4));
   for (uint i = 0; i < 2; i++) {
     uint column = lane % 4 * 2 + i;
-    double4 b = as_double4(upsample(CS_QUAD(3, column), CS_QUAD(2, column)));
-    double c = as_double(upsample(in[5 + 2 * i], in[4 + 2 * i]));
-    uint2 d = as_uint2(fma(a.w, b.w, fma(a.z, b.z, fma(a.y, b.y, fma(a.x, b.x, c)))));
-    out[2 * i] = d.x, out[2 * i + 1] = d.y;
+    ulong4 b = upsample(CS_QUAD(3, column), CS_QUAD(2, column));
+    ulong d = upsample(in[5 + 2 * i], in[4 + 2 * i]);
+    d = CS_MATRIX_FMA(a.y, b.y, CS_MATRIX_FMA(a.x, b.x, d));
+    d = CS_MATRIX_FMA(a.w, b.w, CS_MATRIX_FMA(a.z, b.z, d));
+    out[2 * i] = (uint)d, out[2 * i + 1] = d >> 32;
   }
 }
-#endif
 
 /* Volta's m8n8k4 is four products, each in a quad and the quad 16 lanes on. This is the lane that
  * holds row or column `index` of one. */

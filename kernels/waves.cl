@@ -104,7 +104,9 @@ CS_SYNC_FUNCTION uint cs_waves_match(ulong value) {
 #define CS_RESUME_waves CS_RESUME_direct
 #define CS_WAIT_waves(site, kind, mask, value, b, c)                                               \
   cs_result = cs_waves_##kind(kind, mask, value, b, c);
-#define CS_REGROUP_waves CS_REGROUP_direct
+#define CS_REGROUP_waves()                                                                         \
+  if (CS_CPU)                                                                                      \
+    cs_sync_block();
 #define CS_AGREED_waves(vote) cs_waves_ballot(vote)
 #define CS_RESULT_waves CS_RESULT_direct
 #define CS_EXIT_waves CS_EXIT_direct

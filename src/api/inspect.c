@@ -43,6 +43,7 @@ cudaError_t cudashimDeviceDescribe(int device, unsigned index, const char **name
                     : "portable"},
       {"routes, best first", found->route_names},
       {"double precision", can->fp64 ? "yes" : "in software"},
+      {"subnormal floats", can->flushes ? "flushed to 0, as by nvcc's -ftz=true" : "yes"},
       {"64-bit atomics", can->atomics64 ? "yes" : "by locks"},
       {"fences of device scope", yes_no(can->fences)},
       {"managed and mapped memory", can->mirrors_host ? "by a mirror" : yes_no(can->maps_host)},

@@ -6,3 +6,9 @@ devices_CUDA_PROGRAMS := $(filter-out $(if $(filter blas,$(LIB_PARTS)),,gemm_tun
 devices_RUNS += limits@lesser memory@lesser
 
 devices/gemm_tuning_FLAGS := -lcublas -lclblast -DCL_TARGET_OPENCL_VERSION=300
+devices/gemm_tuning_ENV := CUDASHIM_HOST_BLAS=0
+
+devices/test_drivers_NEEDS := $(TESTS)/devices/pose.so $(TESTS)/devices/memory $(SELFTEST)
+$(TESTS)/devices/pose.so: $(call objects,tests/devices/parts/pose.c)
+	@mkdir -p $(@D)
+	$(CC) -shared $(LDFLAGS) $^ -lOpenCL -o $@

@@ -86,6 +86,24 @@ static void check_registrations(void) {
 
 #define LOADER(function) ((__typeof__(&(function)))dlsym(loader, #function))
 
+/* Mesa leaves most of its drivers, and its doubles, off until it is asked. */
+static void check_rusticl(void *loader, cl_platform_id platform) {
+  cl_device_id device;
+  cl_device_fp_config doubles = 0;
+  if (LOADER(clGetDeviceIDs)(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL) != CL_SUCCESS) {
+    note(
+        "Mesa's rusticl has no driver turned on that finds a device",
+        "Set RUSTICL_ENABLE to radeonsi for AMD, iris for Intel, or zink for any GPU with Vulkan.");
+    return;
+  }
+  LOADER(clGetDeviceInfo)(device, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof doubles, &doubles, NULL);
+  const char *features = getenv("RUSTICL_FEATURES");
+  if (!doubles && !(features && strstr(features, "fp64")))
+    note(
+        "Mesa's rusticl has doubles turned off, so they are computed in software",
+        "Set RUSTICL_FEATURES=fp64, which is faster, and which cuBLAS and cuFFT need for doubles.");
+}
+
 /* Returns the platforms' names. */
 static const char *check_platforms(void *loader) {
   cl_platform_id platforms[32];
@@ -99,6 +117,8 @@ static const char *check_platforms(void *loader) {
     LOADER(clGetPlatformInfo)(platforms[i], CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
     LOADER(clGetDeviceIDs)(platforms[i], CL_DEVICE_TYPE_ALL, 0, NULL, &devices);
     ok(format("the platform %s has %u device%s", name, devices, devices == 1 ? "" : "s"));
+    if (equal(name, "rusticl"))
+      check_rusticl(loader, platforms[i]);
     list_add(&names, format("%s", name));
   }
   return join(names, "\n");

@@ -17,6 +17,7 @@ static const struct {
     {"env", "", 0, 0, env_command, "Print the same settings, for a shell's eval"},
     {"devices", "", 0, 0, devices_command, "List the devices, with their routes and features"},
     {"doctor", "", 0, 0, doctor_command, "Check the installation, and say how to mend it"},
+    {"selftest", "[WORD]", 0, 1, selftest_command, "Run self-checking kernels on the device"},
     {"scan", "PATH...", 1, SIZE_MAX, scan_command, "Find unsupported CUDA in a source tree"},
     {"check", "PROGRAM...", 1, SIZE_MAX, check_command, "Find bad accesses and races in kernels"},
     {"cache", "[show|clear]", 0, 1, cache_command, "Show or clear the kernel cache"},

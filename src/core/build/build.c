@@ -31,6 +31,12 @@ int cs_device_options(const cs_device *device, bool ptx, char options[CS_OPTIONS
   return length;
 }
 
+const char *cs_language_options(const cs_capabilities *can) {
+  return !can->scopes      ? " -cl-std=CL1.2"
+         : can->opencl_c_3 ? " -cl-std=CL3.0 -cl-uniform-work-group-size -DCS_SCOPES=1"
+                           : " -cl-std=CL2.0 -cl-uniform-work-group-size -DCS_SCOPES=1";
+}
+
 int cs_program_options(const cs_device *device, char options[CS_OPTIONS_SIZE]) {
   int length = cs_device_options(device, device->can.ptx, options);
   return length + snprintf(options + length, CS_OPTIONS_SIZE - length, "%s",

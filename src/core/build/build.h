@@ -21,6 +21,8 @@ enum { CS_OPTIONS_SIZE = 768 };
 
 /* The options that describe the device: see module_format.h. Returns their length. */
 int cs_device_options(const cs_device *device, bool ptx, char options[CS_OPTIONS_SIZE]);
+/* The version of OpenCL C for a device, and CS_SCOPES if that is above 1.2. */
+const char *cs_language_options(const cs_capabilities *can);
 /* Those for a program that was written by hand. */
 int cs_program_options(const cs_device *device, char options[CS_OPTIONS_SIZE]);
 

@@ -177,6 +177,13 @@ static void choose_waves(cs_device *device, const extensions *has) {
     can->routes |= CS_ROUTE_WAVES;
 }
 
+void cs_capabilities_set_routes(cs_device *device, cs_route_set routes) {
+  char *end = device->route_names;
+  device->can.routes = routes;
+  CS_EACH_ROUTE (route, routes)
+    end = stpcpy(stpcpy(end, end == device->route_names ? "" : ", "), route->name);
+}
+
 /* `portable` leaves the routes that every device has. */
 static void choose_routes(cs_device *device, bool portable) {
   cs_capabilities *can = &device->can;
@@ -191,9 +198,7 @@ static void choose_routes(cs_device *device, bool portable) {
   can->routes |= CS_ROUTE_PLAIN | CS_ROUTE_RESUMABLE | CS_ROUTE_SPLIT | CS_ROUTE_FOLDED;
   if (!cs_disabled("turns"))
     can->routes |= CS_ROUTE_TURNS;
-  char *end = device->route_names;
-  CS_EACH_ROUTE (route, can->routes)
-    end = stpcpy(stpcpy(end, end == device->route_names ? "" : ", "), route->name);
+  cs_capabilities_set_routes(device, can->routes);
 }
 
 void cs_capabilities_use_handles(cs_capabilities *can) {

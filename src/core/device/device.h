@@ -22,8 +22,9 @@ typedef struct {
   cs_route_set routes;
   bool cpu, unified;
   bool fp64, atomics64, exact_divide, subnormals;
-  bool fences; /* of device scope */
-  bool scopes; /* those come from OpenCL C 2.0 or later */
+  bool flushes; /* the probe saw subnormal floats become 0 */
+  bool fences;  /* of device scope */
+  bool scopes;  /* those come from OpenCL C 2.0 or later */
   bool opencl_c_3;
   bool nvidia, amd;   /* only capabilities.c asks these, to decide the rest */
   bool ptx;           /* the driver takes inline PTX */
@@ -50,7 +51,8 @@ typedef struct {
   bool asks_wave, fixed_wave; /* a kernel can ask for `wave`; it has that size without asking */
   bool barriers_skip_ended;   /* a barrier does not wait for threads that have ended */
   /* See faults.def. */
-  bool refused, hides_features, understates_limits, misplaces_local_arguments, bounds_arguments;
+  bool tried, refused, hides_features, understates_limits, misplaces_local_arguments,
+      bounds_arguments;
   /* A simulator that checks accesses. It gets a buffer of the exact size for each allocation,
    * builds from source, and is never called from a thread of ours. */
   bool checker;
@@ -146,6 +148,7 @@ cudaError_t cs_refuse_forked(void);
 /* Whether CUDASHIM_DISABLE names it. */
 bool cs_disabled(const char *feature);
 cudaError_t cs_capabilities_read(cs_device *device);
+void cs_capabilities_set_routes(cs_device *device, cs_route_set routes);
 void cs_capabilities_use_handles(cs_capabilities *can);
 void cs_device_properties(const cs_device *device, cudaDeviceProp *properties);
 

@@ -112,7 +112,7 @@ static void module_options(const cs_kernel *kernel, const cs_device *device, cs_
                            char options[CS_OPTIONS_SIZE]) {
   const cs_capabilities *can = &device->can;
   bool old = cs_module_image(kernel->module)->header.version == 1;
-  bool ptx = old ? key.route->bit == CS_ROUTE_NATIVE : can->ptx, scopes = can->scopes && !old;
+  bool ptx = old ? key.route->bit == CS_ROUTE_NATIVE : can->ptx;
   bool waves = key.route->bit == CS_ROUTE_WAVES;
   unsigned registers = ptx ? register_limit(kernel) : 0;
   /* NVIDIA's assembler ignores a limit on registers once it is told the block's size. */
@@ -136,18 +136,14 @@ static void module_options(const cs_kernel *kernel, const cs_device *device, cs_
                  {"CS_ASK_WAVE", waves && can->asks_wave},
                  {"CS_LONE_WARPS", key.lone_warps},
                  {"CS_SLOTS", key.slots},
-                 {"CS_SCOPES", scopes},
                  {"CS_NO_FP64", !can->fp64},
                  {"CS_LOCKS", can->atomics64 ? 0 : CS_LOCKS},
                  {"CS_DEVICE_MEMORY", key.device_memory},
                  {"CS_BUFFERS", key.buffers},
                  {"CS_STACK_BYTES", key.stack_bytes}};
   cs_device_options(device, ptx, options);
-  add_option(options, " -D%s=1 -cl-std=CL%s%s", key.route->macro,
-             !scopes           ? "1.2"
-             : can->opencl_c_3 ? "3.0"
-                               : "2.0",
-             scopes ? " -cl-uniform-work-group-size" : "");
+  add_option(options, " -D%s=1%s", key.route->macro,
+             old ? " -cl-std=CL1.2" : cs_language_options(can));
   if (kernel->record.flags & CS_KERNEL_FLUSH_DENORMALS)
     add_option(options, " -cl-denorms-are-zero");
   if (registers)

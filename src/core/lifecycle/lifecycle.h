@@ -5,6 +5,8 @@
 #include "src/core/device/device.h"
 
 cudaError_t cs_device_reset(cs_device *device);
+/* Call as a device opens, before anything is built for it. It may take capabilities away. */
+cudaError_t cs_probe(cs_device *device);
 
 /* Call when a device has been opened. */
 void cs_exit_note_open(void);

@@ -35,6 +35,8 @@ static cudaError_t open_device(cs_device *device) {
   if (!error && !device->service_queue)
     error = cs_queue_create(device, 0, &device->service_queue);
   if (!error && !device->store)
+    error = cs_probe(device);
+  if (!error && !device->store)
     error = cs_memory_open(device);
   if (!error && !device->service)
     error = cs_service_open(device);
