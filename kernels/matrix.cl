@@ -5,6 +5,7 @@
  * neighbours along k. So a result is a sum over pairs of quads, whatever the type. */
 #ifndef CUDASHIM_MATRIX_CL
 #define CUDASHIM_MATRIX_CL
+#include <cudashim/index.cl>
 #include <cudashim/native.cl>
 #include <cudashim/real.cl>
 
@@ -14,13 +15,21 @@
 #define CS_MATRIX_STEP CS_LOCK_STEP
 #define CS_WARP_POSTS 0, cs_index_rank() & 31, cs_local_shift
 #define cs_matrix_post(word, value)
-#define CS_POSTED(word, from) cs_native_CS_SHUFFLE_IDX(~0U, in[word], from, 31)
+CS_FUNCTION uint cs_matrix_shuffle(uint word, uint from) {
+  __asm__ volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(word) : "r"(from));
+  return word;
+}
+#define CS_POSTED(word, from) cs_matrix_shuffle(in[word], from)
 #define CS_QUAD(word, quad)                                                                        \
   (uint4)(CS_POSTED(word, 4 * (quad)), CS_POSTED(word, 4 * (quad) + 1),                            \
           CS_POSTED(word, 4 * (quad) + 2), CS_POSTED(word, 4 * (quad) + 3))
 #else
 #define CS_MATRIX_STEP CS_SYNCWARP
+#if CS_WIDE
+#define CS_OWN_POSTS ((local cs_uint *)(ulong)cs_posts)
+#else
 #define CS_OWN_POSTS ((local cs_uint *)cs_posts + cs_index_rank() / 32 * 32 * cs_posted_words)
+#endif
 #define CS_WARP_POSTS CS_OWN_POSTS, cs_index_rank() & 31, cs_local_shift
 #define cs_matrix_post(word, value) CS_OWN_POSTS[32 * (word) + (cs_index_rank() & 31)] = value
 #define CS_POSTED(word, from) posts[32 * (word) + (from)]
@@ -156,13 +165,13 @@ CS_FUNCTION void cs_matrix_volta(CS_POSTS, uint *out, const uint *in, bool a_by_
 /* For ldmatrix and stmatrix: a row of matrix `i`, and half `h` of a lane's word if it is
  * transposed.
  */
-#define CS_ROW(type, i, row) CS_SHARED(type, CS_POSTED(0, 8 * (i) + (row)))
-#define CS_ACROSS(i, h) CS_ROW(cs_ushort, i, lane % 4 * 2 + (h))[lane / 4]
+#define CS_MATRIX_ROW(type, i, row) CS_SHARED(type, CS_POSTED(0, 8 * (i) + (row)))
+#define CS_ACROSS(i, h) CS_MATRIX_ROW(cs_ushort, i, lane % 4 * 2 + (h))[lane / 4]
 
 CS_FUNCTION void cs_matrix_load(CS_POSTS, uint *out, const uint *in, uint count, bool transposed) {
   for (uint i = 0; i < count; i++)
     out[i] = transposed ? upsample(CS_ACROSS(i, 1), CS_ACROSS(i, 0))
-                        : CS_ROW(cs_uint, i, lane / 4)[lane % 4];
+                        : CS_MATRIX_ROW(cs_uint, i, lane / 4)[lane % 4];
 }
 
 CS_FUNCTION void cs_matrix_store(CS_POSTS, uint *out, const uint *in, uint count, bool transposed) {
@@ -171,7 +180,7 @@ CS_FUNCTION void cs_matrix_store(CS_POSTS, uint *out, const uint *in, uint count
       CS_ACROSS(i, 0) = (ushort)in[1 + i];
       CS_ACROSS(i, 1) = (ushort)(in[1 + i] >> 16);
     } else {
-      CS_ROW(cs_uint, i, lane / 4)[lane % 4] = in[1 + i];
+      CS_MATRIX_ROW(cs_uint, i, lane / 4)[lane % 4] = in[1 + i];
     }
 }
 
@@ -182,7 +191,8 @@ CS_FUNCTION void cs_matrix_transpose(CS_POSTS, uint *out, const uint *in) {
 }
 
 /* Where ldmatrix was only offered, plain loads have given the same words. */
-CS_SYNC_FUNCTION void cs_matrix_loaded(ulong unused, uint *out, const uint *in, uint count) {
+CS_FUNCTION void cs_matrix_loaded(ulong unused, uint *out, const uint *in, uint count,
+                                  bool transposed) {
   for (uint i = 0; i < count; i++)
     out[i] = in[1 + i];
 }

@@ -3,7 +3,6 @@
 #ifndef CUDASHIM_NATIVE_CL
 #define CUDASHIM_NATIVE_CL
 #include <cudashim/pointer.cl>
-#include <cudashim/sync.cl>
 
 #define CS_EITHER(condition, instruction, helper)                                                  \
   CS_JOIN(CS_EITHER_, condition)(instruction, helper)
@@ -12,7 +11,11 @@
 
 /* By compute capability, for the instructions in which threads meet. */
 #define CS_HAS_NONE 0
-#define CS_HAS_70 CS_NATIVE_WARPS
+#if CS_NATIVE_WARPS
+#define CS_HAS_70 1
+#else
+#define CS_HAS_70 0
+#endif
 #if CS_NATIVE_WARPS && CS_PTX_ARCH >= 80
 #define CS_HAS_80 1
 #else
@@ -36,7 +39,14 @@
 #define cs_native_has_80() CS_HAS_80
 #define cs_native_has_async() CS_HAS_ASYNC
 
-/* What a 32-bit shared address points to. It needs the kernel's cs_local_shift. */
-#define CS_SHARED(type, address) ((local type *)CS_UNTAG_local(CS_LOCAL_WINDOW + (address)))
+/* What a 32-bit shared address points to. It needs the kernel's cs_local_shift. On the wide
+ * route, the address is the low half of the real one. */
+#if CS_WIDE
+#define CS_IN_WINDOW(address) (uint)((address) + cs_local_shift)
+#else
+#define CS_IN_WINDOW(address) (address)
+#endif
+#define CS_SHARED(type, address)                                                                   \
+  ((local type *)CS_UNTAG_local(CS_LOCAL_WINDOW + CS_IN_WINDOW(address)))
 
 #endif

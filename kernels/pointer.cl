@@ -26,22 +26,24 @@ CS_FUNCTION ulong cs_pointer_move_number(ulong address, uint from, uint to) {
 }
 #define CS_NARROW(address, bits) cs_pointer_move_number(address, bits, 24)
 #define CS_WIDEN(address, bits) cs_pointer_move_number(address, 24, bits)
-#define CS_WINDOW_BASE(anchor) 0
+#define CS_WINDOW_BASE(anchor, alignment) 0
 #else
 #define CS_NARROW(address, bits) (address)
 #define CS_WIDEN(address, bits) (address)
 /* A CPU's addresses are too wide, so a window starts 1 GiB below `anchor`, an array of its space.
  */
-#define CS_WINDOW_BASE(anchor)                                                                     \
-  ((ulong)(anchor) >> 32 ? ((ulong)(anchor) & ~0xffffUL) - (1UL << 30) : 0)
+#define CS_WINDOW_BASE(anchor, alignment)                                                          \
+  ((ulong)(anchor) >> 32 ? ((ulong)(anchor) & -(alignment)) - (1UL << 30) : 0)
 #endif
 
-/* Begins a kernel that tags pointers. `shared` is any of its shared arrays, or 0. */
+/* Begins a kernel that tags pointers. `shared` is any of its shared arrays, or 0. Every core's
+ * local memory has the lesser alignment, so a shared pointer's bits last when grid.sync() moves its
+ * block to another core. */
 #define CS_WINDOWS(shared)                                                                         \
   uchar cs_anchor[1];                                                                              \
   const ulong cs_local_shift =                                                                     \
-      CS_LOCAL_WINDOW - (CS_PTX && !CS_SLOTS ? 0 : CS_WINDOW_BASE(shared));                        \
-  const ulong cs_private_shift = CS_PRIVATE_WINDOW - CS_WINDOW_BASE(cs_anchor);
+      CS_LOCAL_WINDOW - (CS_PTX && !CS_SLOTS ? 0 : CS_WINDOW_BASE(shared, 128UL));                 \
+  const ulong cs_private_shift = CS_PRIVATE_WINDOW - CS_WINDOW_BASE(cs_anchor, 65536UL);
 
 /* How a kernel gets local memory: as an array of its own, or as an argument, which it then binds.
  */
@@ -60,8 +62,18 @@ CS_FUNCTION ulong cs_pointer_move_number(ulong address, uint from, uint to) {
 #define CS_BIND_LOCAL(type, name)
 #endif
 
+/* NVIDIA's driver limits local arguments to 48 KiB, but not a kernel's own arrays. */
+#ifdef CS_LARGE_SHARED
+#define CS_ENLARGE(type, name)                                                                     \
+  local type name##_array[CS_LARGE_SHARED / sizeof(type)];                                         \
+  name = name##_array;
+#else
+#define CS_ENLARGE(type, name)
+#endif
+
 /* For an alignment that drivers do not give by themselves. */
 #define CS_ALIGN_UP(p, alignment) ((p) + (-(size_t)(p) & ((alignment) - 1)))
+#define CS_ALIGN_SHARED(p, alignment) ((p) + (-CS_TAG_local(p) & ((alignment) - 1)))
 
 /* For a kernel that tags a private pointer. Intel's CPU driver rearranges private memory when it
  * vectorises across work-items, and loses track of an address that has become an integer. */

@@ -47,13 +47,18 @@ CS_FUNCTION global uchar *cs_status_record(global uchar *status, uint kind, uint
 static constant char cs_status_overflow_text[80] =
     "a thread's stack overflowed; raise cudaLimitStackSize with cudaDeviceSetLimit";
 
-CS_FUNCTION void cs_status_stack_overflow(global uchar *status) {
-  if (!cs_status_raise(status, CS_ILLEGAL_ADDRESS))
+CS_FUNCTION void cs_status_explain(global uchar *status, uint error, constant char *text,
+                                   uint size) {
+  if (!cs_status_raise(status, error))
     return;
-  global uchar *record =
-      cs_status_record(status, CS_RECORD_MESSAGE, 8 + sizeof cs_status_overflow_text);
-  for (uint i = 0; record && i < sizeof cs_status_overflow_text; i++)
-    record[8 + i] = cs_status_overflow_text[i];
+  global uchar *record = cs_status_record(status, CS_RECORD_MESSAGE, 8 + size);
+  for (uint i = 0; record && i < size; i++)
+    record[8 + i] = text[i];
+}
+
+CS_FUNCTION void cs_status_stack_overflow(global uchar *status) {
+  cs_status_explain(status, CS_ILLEGAL_ADDRESS, cs_status_overflow_text,
+                    sizeof cs_status_overflow_text);
 }
 
 #endif

@@ -35,6 +35,7 @@
  *   CS_ASK_WAVE=1      the kernel must ask for that size, in Intel's way
  *   CS_LONE_WARPS=1    a work-group is twice as wide as the block: see CS_KERNEL_WARPS_POLL
  *   CS_SLOTS=1         all local memory is in global memory: see CS_ARG_SLOTS
+ *   CS_LARGE_SHARED=n  it has that much dynamic shared memory of its own, whatever its argument
  *   CS_STACK_BYTES=n   cudaLimitStackSize, for a kernel with CS_KERNEL_STACK
  *
  * It is launched in three dimensions with no offset, and but for those a block is a work-group. */
@@ -95,7 +96,29 @@ enum {
   CS_KERNEL_WARPS_POLL = 1 << 14,   /* no two warps share a wave */
   CS_KERNEL_LEAVES_EARLY = 1 << 15, /* a barrier does not wait for threads that have ended */
   CS_KERNEL_WHOLE_ROWS = 1 << 16,   /* is wide only if the block's width is a multiple of 32 */
+  CS_KERNEL_TWIN = 1 << 17,         /* is one of the twins below */
+  CS_KERNEL_COOPERATES = 1 << 18,   /* has the first two */
+  CS_KERNEL_NESTS = 1 << 19,        /* has the third */
+  CS_KERNEL_LAUNCHES = 1 << 20,     /* calls the device's runtime, and so runs only as that twin */
+  CS_KERNEL_RUNS_ALONE = 1 << 21,   /* that twin takes one request at a time, in its own grid */
 };
+
+/* A twin is a kernel of its own, named by a suffix, that the runtime launches in another's place.
+ *
+ * CS_TWIN_RESIDENT takes the kernel's parameters and a pointer to a zero word. It leaves
+ * CS_STATE_ABANDONED there, having done nothing, unless all its blocks run at once.
+ *
+ * CS_TWIN_ROUNDS takes them, a pointer to its state, a 64-bit stride and a 32-bit round from 0. The
+ * state starts with a word, where a thread that stops at a sync puts the next round. Each block's
+ * part follows, from CS_STATE_ALIGNMENT on: `saved_by_block` bytes and the dynamic shared memory,
+ * and then `saved_by_thread` for each thread, both rounded up to that alignment.
+ *
+ * CS_TWIN_NESTED takes a queue, a table of requests and their 32-bit count: see
+ * include/cudashim/nested/queue.h. */
+#define CS_TWIN_RESIDENT ".resident"
+#define CS_TWIN_ROUNDS ".rounds"
+#define CS_TWIN_NESTED ".nested"
+enum { CS_STATE_ALIGNMENT = 256, CS_STATE_ABANDONED = 1 };
 
 enum { CS_TEXT_SOFT_DOUBLES = 1 << 0 /* is for a device without doubles */ };
 
@@ -127,6 +150,8 @@ typedef struct {
   uint32_t max_threads;   /* from __launch_bounds__, or 0 */
   uint32_t min_blocks;    /* likewise */
   uint32_t architecture;  /* its __CUDA_ARCH__, or 0 if it had none */
+  uint32_t address;       /* the number that stands for it in device code */
+  uint32_t saved_by_thread, saved_by_block;
 } cs_module_kernel;
 
 /* A "pair" is two OpenCL arguments: a cl_mem, and a cl_long offset into it that may lie outside

@@ -37,17 +37,22 @@ static const struct {
   const char *name;
   void (*run)(LLVMModuleRef module);
 } passes[] = {
+    {"launches", lower_launches},
     {"externals", resolve_externals},
     {"prepare", prepare},
     {"inline", inline_calls},
     {"indirect-calls", resolve_indirect_calls},
     {"variables", lower_built_in_variables},
     {"ptx", lower_inline_ptx},
+    {"nested", make_nested_twins},
     {"optimise", optimise},
+    {"known-spaces", answer_known_spaces},
+    {"cooperative", make_cooperative_twins},
     {"unsupported", withdraw_unsupported_kernels},
     {"host-calls", fail_at_host_calls},
     {"exchanges", add_exchanges},
     {"share-locals", share_local_arrays},
+    {"split", split_at_grid_syncs},
     {"legalise", legalise},
     {"by-value", copy_by_value_parameters},
 };

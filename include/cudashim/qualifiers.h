@@ -42,6 +42,7 @@
 #define __managed__ __device__
 #endif
 #define __launch_bounds__(...) __CUDASHIM_ATTRIBUTE(launch_bounds(__VA_ARGS__))
+#define __cluster_dims__(...) __CUDASHIM_ATTRIBUTE(section("cudashim.cluster"))
 #ifdef __CUDA_ARCH__
 #define __grid_constant__ __attribute__((annotate("grid_constant")))
 #else

@@ -4,6 +4,7 @@
 
 #if defined(__cplusplus) && defined(__CUDACC__)
 #include <cudashim/groups/block.h>
+#include <cudashim/groups/cluster.h>
 #include <cudashim/groups/coalesced.h>
 #include <cudashim/groups/tile.h>
 
@@ -11,8 +12,6 @@ namespace cooperative_groups {
 
 template <class Group> __CUDASHIM_GROUP void sync(const Group &group) { group.sync(); }
 template <class Group> __CUDASHIM_GROUP void synchronize(const Group &group) { group.sync(); }
-__CUDASHIM_NO_GRID_SYNC __device__ void sync(const grid_group &);
-__CUDASHIM_NO_GRID_SYNC __device__ void synchronize(const grid_group &);
 
 template <class Group>
 __CUDASHIM_GROUP auto thread_rank(const Group &group) -> decltype(group.thread_rank()) {

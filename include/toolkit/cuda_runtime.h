@@ -31,6 +31,11 @@
 #include <cudashim/device/texture.h>
 #include <cudashim/device/threads.h>
 #include <cudashim/device/warp.h>
+#ifdef CUDASHIM_DEVICE_RUNTIME
+#include <cudashim/nested/calls.h>
+#elif defined(__CUDACC_RDC__)
+#include <cudashim/nested/launch.h>
+#endif
 #endif
 
 #endif

@@ -1,18 +1,16 @@
 /* Launching kernels, their attributes, and occupancy. */
 #include "api.h"
 #include "src/core/kernel/bindings.h"
+#include "src/core/kernel/occupancy.h"
 #include "src/core/kernel/registry.h"
 #include "src/core/transfer/arrays.h"
 
-/* OpenCL does not tell a kernel's registers. This many never limit occupancy. */
-enum { ASSUMED_REGISTERS = 32 };
-
 static cudaError_t launch(const void *stub, dim3 grid, dim3 block, void **arguments,
-                          size_t shared_bytes, cudaStream_t stream) {
+                          size_t shared_bytes, cudaStream_t stream, bool cooperative) {
   /* An initialiser would clear the rest of the union, which is a tenth of a launch's cost here. */
   cs_operation operation;
   operation.type = cudaGraphNodeTypeKernel;
-  operation.launch = (cs_launch){NULL, grid, block, shared_bytes, arguments};
+  operation.launch = (cs_launch){NULL, grid, block, shared_bytes, arguments, cooperative};
   cudaError_t error = cs_registry_kernel(stub, &operation.launch.kernel);
   if (!error)
     error = cs_textures_refresh();
@@ -21,15 +19,18 @@ static cudaError_t launch(const void *stub, dim3 grid, dim3 block, void **argume
 
 cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
                              size_t sharedBytes, cudaStream_t stream) {
-  return CS_RESULT(launch(kernel, grid, block, arguments, sharedBytes, stream));
+  return CS_RESULT(launch(kernel, grid, block, arguments, sharedBytes, stream, false));
+}
+
+cudaError_t cudaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
+                                        size_t sharedBytes, cudaStream_t stream) {
+  return CS_RESULT(launch(kernel, grid, block, arguments, sharedBytes, stream, true));
 }
 
 /* The attributes that are left are hints, or loosen an order that is then kept anyway. */
 static bool changes_meaning(const cudaLaunchAttribute *attribute) {
   const cudaLaunchAttributeValue *value = &attribute->val;
   switch (attribute->id) {
-  case cudaLaunchAttributeCooperative:
-    return value->cooperative;
   case cudaLaunchAttributeClusterDimension:
     return value->clusterDim.x > 1 || value->clusterDim.y > 1 || value->clusterDim.z > 1;
   case cudaLaunchAttributeProgrammaticEvent:
@@ -44,11 +45,14 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *ke
                                 void **arguments) {
   if (!config || (config->numAttrs && !config->attrs))
     return CS_RESULT(cudaErrorInvalidValue);
+  bool cooperative = false;
   for (unsigned i = 0; i < config->numAttrs; i++)
-    if (changes_meaning(&config->attrs[i]))
-      return CS_UNSUPPORTED("OpenCL has no clusters, cooperative grids or launch events");
+    if (config->attrs[i].id == cudaLaunchAttributeCooperative)
+      cooperative = config->attrs[i].val.cooperative;
+    else if (changes_meaning(&config->attrs[i]))
+      return CS_UNSUPPORTED("OpenCL has no clusters or launch events");
   return CS_RESULT(launch(kernel, config->gridDim, config->blockDim, arguments,
-                          config->dynamicSmemBytes, config->stream));
+                          config->dynamicSmemBytes, config->stream, cooperative));
 }
 
 static cudaError_t find(const void *stub, cs_kernel **kernel, cs_device **device) {
@@ -56,26 +60,12 @@ static cudaError_t find(const void *stub, cs_kernel **kernel, cs_device **device
   return error ? error : cs_registry_kernel(stub, kernel);
 }
 
-static int version_of(const cs_kernel *kernel, const cs_device *device) {
-  return (int)(kernel->record.architecture ? kernel->record.architecture
-                                           : device->can.architecture) /
-         10;
-}
-
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *kernel) {
   cs_kernel *found;
   cs_device *device;
   cudaError_t error = attributes ? find(kernel, &found, &device) : cudaErrorInvalidValue;
   if (!error)
-    *attributes = (cudaFuncAttributes){
-        .sharedSizeBytes = found->record.shared_bytes,
-        .localSizeBytes = found->record.private_bytes,
-        .maxThreadsPerBlock = (int)cs_kernel_max_threads(found, device),
-        .numRegs = ASSUMED_REGISTERS,
-        .ptxVersion = version_of(found, device),
-        .binaryVersion = version_of(found, device),
-        .maxDynamicSharedSizeBytes = (int)cs_kernel_max_dynamic_shared(found, device),
-        .preferredShmemCarveout = found->states[device->index].carveout};
+    *attributes = cs_kernel_attributes(found, device);
   return CS_RESULT(error);
 }
 
@@ -124,16 +114,9 @@ cudaError_t cudaFuncSetSharedMemConfig(const void *kernel, cudaSharedMemConfig c
                        : cs_registry_kernel(kernel, &found));
 }
 
-static int resident_blocks(const cs_kernel *kernel, const cs_device *device, int threads,
-                           size_t dynamic) {
-  if ((unsigned)threads > cs_kernel_max_threads(kernel, device) ||
-      dynamic > cs_kernel_max_dynamic_shared(kernel, device))
-    return 0;
-  size_t shared = kernel->record.shared_bytes + dynamic;
-  size_t blocks = CS_PROCESSOR_THREADS / ((threads + 31) / 32 * 32);
-  if (shared && device->can.shared_processor / shared < blocks)
-    blocks = device->can.shared_processor / shared;
-  return blocks < CS_PROCESSOR_BLOCKS ? (int)blocks : CS_PROCESSOR_BLOCKS;
+static cs_launch one_block(cs_kernel *kernel, int threads, size_t shared_bytes) {
+  return (cs_launch){
+      .kernel = kernel, .grid = {1, 1, 1}, .block = {threads, 1, 1}, .shared_bytes = shared_bytes};
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel,
@@ -142,9 +125,10 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const voi
   cs_device *device;
   cudaError_t error =
       blocks && blockSize > 0 ? find(kernel, &found, &device) : cudaErrorInvalidValue;
-  if (!error)
-    *blocks = resident_blocks(found, device, blockSize, sharedBytes);
-  return CS_RESULT(error);
+  if (error)
+    return CS_RESULT(error);
+  cs_launch block = one_block(found, blockSize, sharedBytes);
+  return CS_RESULT(cs_resident_blocks(&block, device, blocks));
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *kernel,
@@ -162,12 +146,15 @@ cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *sharedBytes, const
   cs_device *device;
   cudaError_t error = sharedBytes && blocks > 0 && blockSize > 0 ? find(kernel, &found, &device)
                                                                  : cudaErrorInvalidValue;
-  if (!error && resident_blocks(found, device, blockSize, 0) < blocks)
-    error = cudaErrorInvalidValue;
-  if (!error) {
-    size_t share = device->can.shared_processor / blocks - found->record.shared_bytes,
-           most = cs_kernel_max_dynamic_shared(found, device);
-    *sharedBytes = share < most ? share : most;
+  if (error)
+    return CS_RESULT(error);
+  cs_launch block = one_block(found, blockSize, 0);
+  if (cs_blocks_that_fit(&block, device) < blocks)
+    return CS_RESULT(cudaErrorInvalidValue);
+  for (size_t step = (size_t)1 << 30; step; step /= 2) {
+    block.shared_bytes += step;
+    block.shared_bytes -= cs_blocks_that_fit(&block, device) < blocks ? step : 0;
   }
-  return CS_RESULT(error);
+  *sharedBytes = block.shared_bytes;
+  return CS_RESULT(cudaSuccess);
 }

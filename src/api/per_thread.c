@@ -75,6 +75,9 @@ CS_PER_THREAD_TWIN(cudaEventRecordWithFlags, (cudaEvent_t event, cudaStream_t st
 CS_PER_THREAD_TWIN(cudaLaunchKernel, (const void *kernel, dim3 grid, dim3 block, void **arguments,
     size_t sharedBytes, cudaStream_t stream), (kernel, grid, block, arguments, sharedBytes,
     stream))
+CS_PER_THREAD_TWIN(cudaLaunchCooperativeKernel, (const void *kernel, dim3 grid, dim3 block,
+    void **arguments, size_t sharedBytes, cudaStream_t stream),
+    (kernel, grid, block, arguments, sharedBytes, stream))
 CS_PER_THREAD_TWIN(cudaLaunchKernelExC, (const cudaLaunchConfig_t *config, const void *kernel,
     void **arguments), (config, kernel, arguments))
 CS_PER_THREAD_TWIN(cudaStreamSetAttribute, (cudaStream_t stream, cudaLaunchAttributeID attribute,

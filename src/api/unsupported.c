@@ -8,7 +8,6 @@ static const char graphics[] =
     "memory cannot be shared with a graphics API; copy it through the host";
 static const char external[] = "OpenCL 1.2 cannot import memory or semaphores";
 static const char processes[] = "OpenCL cannot share memory or events between processes";
-static const char grids[] = "OpenCL does not promise that a grid's blocks run at the same time";
 
 cudaError_t cudaGraphicsGLRegisterBuffer(cudaGraphicsResource_t *resource, unsigned int buffer,
                                          unsigned int flags) {
@@ -110,11 +109,6 @@ cudaError_t cudaIpcGetEventHandle(cudaIpcEventHandle_t *handle, cudaEvent_t even
 
 cudaError_t cudaIpcOpenEventHandle(cudaEvent_t *event, cudaIpcEventHandle_t handle) {
   return CS_UNSUPPORTED(processes);
-}
-
-cudaError_t cudaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
-                                        size_t sharedBytes, cudaStream_t stream) {
-  return CS_UNSUPPORTED(grids);
 }
 
 /* NOLINTEND(misc-unused-parameters) */

@@ -151,18 +151,28 @@ CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *
   return CS_DRIVER(cs_module_symbol(module, name, true, sizeof(cs_symbol), (void *)function));
 }
 
+/* Twins are the runtime's own. */
+static unsigned count_functions(const cs_image *image) {
+  unsigned count = 0;
+  for (uint32_t i = 0; i < image->header.kernels.count; i++)
+    count += !(cs_image_kernel(image, i).flags & CS_KERNEL_TWIN);
+  return count;
+}
+
 CUresult cuModuleGetFunctionCount(unsigned *count, CUmodule module) {
   return CS_DRIVER(check_loaded(module)
-                       ?: CS_GIVE(count, cs_module_image(module->code)->header.kernels.count));
+                       ?: CS_GIVE(count, count_functions(cs_module_image(module->code))));
 }
 
 CUresult cuModuleEnumerateFunctions(CUfunction *functions, unsigned count, CUmodule module) {
   unsigned all = 0;
   CUresult result = functions ? cuModuleGetFunctionCount(&all, module) : CUDA_ERROR_INVALID_VALUE;
-  for (unsigned i = 0; !result && i < count && i < all; i++) {
+  for (unsigned i = 0, given = 0; !result && given < count && given < all; i++) {
     const cs_image *image = cs_module_image(module->code);
-    result = cuModuleGetFunction(&functions[i], module,
-                                 cs_image_string(image, cs_image_kernel(image, i).name));
+    cs_module_kernel record = cs_image_kernel(image, i);
+    if (!(record.flags & CS_KERNEL_TWIN))
+      result =
+          cuModuleGetFunction(&functions[given++], module, cs_image_string(image, record.name));
   }
   return result;
 }

@@ -90,10 +90,20 @@ static void drop_unroll(place error) {
     replace(here, 3, "unused_unroll");
 }
 
+/* Whether it is the first token after a line such as `#if A >= 1`. */
+static bool follows_directive(place here) {
+  long line = token_at(here, -1).line;
+  if (line == token_at(here, 0).line)
+    return false;
+  while (token_at(here, -1).kind != TOKEN_END && token_at(here, -1).line == line)
+    here.at--;
+  return is(here, 0, "#");
+}
+
 /* The token with this spelling in the same statement as `here`, or the file's end. */
 static place in_statement(place here, const char *spelling) {
   while (token_at(here, -1).kind != TOKEN_END && !is(here, -1, ";") && !is(here, -1, "{") &&
-         !is(here, -1, "}"))
+         !is(here, -1, "}") && !follows_directive(here))
     here.at--;
   for (; is_inside(here) && !is(here, 0, spelling); here.at++)
     if (is(here, 0, ";"))
@@ -297,6 +307,52 @@ static void give_main_a_type(place error) {
 #define TEMPLATE "`template` is assumed before the member's name"
 #define ALIGNAS "alignas is taken to come before the qualifiers"
 #define UNREACHED "this function calls host code, and is left out since no kernel reaches it"
+
+/* The start of what stands before a launch's brackets, as in space::table[i].kernel<T>. */
+static place start_of_callee(place end) {
+  for (place here = end;; here.at--) {
+    if (is(here, 0, ")") || is(here, 0, "]")) {
+      here = is(here, 0, ")") ? partner(here, ")", "(", -1) : partner(here, "]", "[", -1);
+      bool follows_keyword = is(here, -1, "else") || is(here, -1, "do") || is(here, -1, "return");
+      if (is(here, 0, "(") && (token_at(here, -1).kind != TOKEN_NAME || follows_keyword) &&
+          !is(here, -1, ">"))
+        return here;
+    } else if (is(here, 0, ">")) {
+      here = partner(here, ">", "<", -1);
+    } else if (is(here, -1, "#") && is(here, -2, "#")) {
+      here.at -= 2;
+    } else if (!is_inside(here) ||
+               !(is(here, -1, "::") || is(here, -1, ".") || is(here, -1, "->"))) {
+      return here;
+    } else if (here.at--, (token_at(here, -1).kind != TOKEN_NAME || is(here, -1, "else")) &&
+                              is(here, 0, "::") && !is(here, -1, ">")) {
+      return here;
+    }
+  }
+}
+
+/* A launch from device code, or a kernel's address there. The error is at the kernel's name or at
+ * the launch's brackets. */
+void wrap_use_of_kernel(place error) {
+  place end = error;
+  end.at -= is(end, 0, "<<<");
+  while (is(end, 1, "::") || (is(end, 1, "#") && is(end, 2, "#")))
+    end.at += is(end, 1, "::") ? 2 : 3;
+  if (is(end, 1, "<"))
+    end = partner((place){end.file, end.at + 1, false}, "<", ">", 1);
+  place start = start_of_callee(end);
+  bool launches = is_launch(end);
+  while (launches && is_inside(end) && !(is_triple(end, ">") && is(end, 3, "(")))
+    end.at++;
+  if (launches)
+    end = partner((place){end.file, end.at + 3, false}, "(", ")", 1);
+  start.at -= !launches && is(start, -1, "&");
+  if (!is_inside(start) || !is_inside(end) || start.file->edits[start.at])
+    return;
+  put_before(start, "__cudashim_with_kernel([&] { return");
+  replace(end, 0,
+          format("%s; })", end.at == start.at ? end.file->edits[end.at] : spelling_at(end)));
+}
 
 const habit habits[] = {
     {"expected expression", name_launch_shapes, IN_MACROS, "the launch's shape is taken as a dim3"},

@@ -26,7 +26,7 @@ static struct {
   source_file *files;
   List repairs;
   size_t edits, rounds;
-  List macros; /* that free a name for the program's own use */
+  List macros; /* that free a name for the program's own use, or declare more */
 } done;
 
 void replace(place here, long distance, const char *replacement) {
@@ -157,6 +157,26 @@ static void mend(const habit *rule, const char **error, const char **at, const c
   list_add(&done.repairs, made);
 }
 
+/* Device code that launches, or calls the runtime, gets the headers for that. They come before any
+ * habit, which would take such code for a mistake. */
+static bool allow_launches(const char **error, const char **last) {
+  static const char macro[] = "-DCUDASHIM_DEVICE_RUNTIME";
+  size_t changes = done.edits + done.macros.count;
+  for (; error < last; error += FIELDS) {
+    const char *message = error[MESSAGE];
+    place where = find_place(error + FILE_NAME);
+    bool names_kernel = starts_with(message, "reference to __global__ function") ||
+                        starts_with(message, "reference to __host__ function '__cudaPushCall");
+    if (names_kernel && where.file)
+      wrap_use_of_kernel(where);
+    bool calls_runtime = strchr(error[TRAITS], 'd') &&
+                         starts_with(message, "no matching function for call to 'cuda");
+    if ((names_kernel || calls_runtime) && !list_has(done.macros, macro))
+      list_add(&done.macros, macro);
+  }
+  return done.edits + done.macros.count != changes;
+}
+
 bool repair_sources(const char *messages, bool device_side) {
   if (++done.rounds > MAX_ROUNDS)
     return false;
@@ -165,7 +185,8 @@ bool repair_sources(const char *messages, bool device_side) {
   for (const char **each = found.strings; each < last; each += FIELDS)
     if (free_name(each[MESSAGE]))
       return true;
-  for (const char **error = found.strings, **end; error < last; error = end) {
+  bool changed = allow_launches(found.strings, last);
+  for (const char **error = found.strings, **end; !changed && error < last; error = end) {
     for (end = error + FIELDS; end < last && strchr(end[TRAITS], 'n');)
       end += FIELDS;
     for (const habit *rule = habits; rule->message; rule++) {
@@ -178,7 +199,6 @@ bool repair_sources(const char *messages, bool device_side) {
         mend(rule, error, at, messages);
     }
   }
-  bool changed = false;
   for (source_file *file = done.files; file; file = file->next)
     changed |= apply_edits(file);
   return changed;

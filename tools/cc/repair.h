@@ -45,6 +45,7 @@ typedef struct {
 } habit;
 
 bool is_launch(place name);
+void wrap_use_of_kernel(place error);
 
 /* The last has no message. */
 extern const habit habits[];

@@ -69,7 +69,7 @@ static bool scan(source *unit, List tree) {
       again |= add_folder_for(unit, unfound.strings[i], tree);
   }
   for (int side = 0; side < sides; side++)
-    if (!report_uses(unit, scratch_path(format("side-%d", side)), side == DEVICE,
+    if (!report_uses(unit, scratch_path(format("side-%d", side)),
                      !unfound.count && !unit->is_header)) {
       report("error", "cannot preprocess %s:\n%s", shown_path(unit->path),
              read_whole(scratch_path(format("messages-%d", side)), MAX_FILE_BYTES).bytes);

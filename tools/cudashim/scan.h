@@ -42,7 +42,7 @@ bool was_read(const char *path);
 void add_unfound_headers(const source *unit, const char *preprocessed, List *unfound);
 /* Prints each unsupported use that is new. `whole` says that nothing is missing from the text.
  * False if there is no text. */
-bool report_uses(const source *unit, const char *preprocessed, bool device_side, bool whole);
+bool report_uses(const source *unit, const char *preprocessed, bool whole);
 size_t count_findings(void);
 size_t count_files_read(void);
 

@@ -13,8 +13,7 @@
 static const struct {
   const char *names, *feature;
 } features[] = {
-    {"cudaLaunchCooperativeKernel cudaLaunchCooperativeKernelMultiDevice this_multi_grid",
-     "synchronisation of a whole grid"},
+    {"cudaLaunchCooperativeKernelMultiDevice this_multi_grid", "a grid over several devices"},
     {"__cluster_dims__ this_cluster cluster_group", "thread block clusters"},
 };
 
@@ -268,13 +267,11 @@ static void examine_call(const file *in, token word, notable_name *name, List *d
   }
 }
 
-bool report_uses(const source *unit, const char *preprocessed, bool device_side, bool whole) {
+bool report_uses(const source *unit, const char *preprocessed, bool whole) {
   reader r;
   bool has_text = open_reader(&r, unit, preprocessed);
   List doubts = {0};
-  /* A body is device code if a `global` or `device` attribute came since the last statement. */
-  int depth = 0, device_depth = 0;
-  bool qualified = false, in_assembly = false;
+  bool in_assembly = false;
   token before = {0}, word = next(&r);
   const file *in = r.file;
   for (token after; word.kind != TOKEN_END; before = word, word = after, in = r.file) {
@@ -288,24 +285,13 @@ bool report_uses(const source *unit, const char *preprocessed, bool device_side,
     } else if (word.kind == TOKEN_STRING && in_assembly) {
       examine_assembly(in, word);
     } else if (word.kind == TOKEN_NAME && !examine_feature(in, word)) {
-      qualified |= before.start && token_is(before, "(") &&
-                   (token_is(word, "global") || token_is(word, "device")) &&
-                   before.start[-1] == '(';
       in_assembly |= token_is(word, "asm") || token_is(word, "__asm__") || token_is(word, "__asm");
       if (name && (token_is(after, "(") || token_is(after, "::")) && !token_is(before, ".") &&
           !token_is(before, "->"))
         examine_call(in, word, name, &doubts);
-    } else if (token_is(word, "<<<") && device_side && device_depth &&
-               !token_is(before, "operator")) {
-      found(in, word.line, "a launch from device code (dynamic parallelism) is not supported");
-    } else if (token_is(word, "{")) {
-      depth++;
-      device_depth = device_depth ? device_depth : qualified ? depth : 0;
-    } else if (token_is(word, "}") && depth) {
-      device_depth = device_depth == depth-- ? 0 : device_depth;
     }
     if (token_is(word, "{") || token_is(word, ";"))
-      qualified = in_assembly = false;
+      in_assembly = false;
   }
   free(r.text);
   if (doubts.count)

@@ -99,6 +99,8 @@ bool loop_contains(const Kernel *kernel, const Loop *loop, LLVMValueRef value);
 /* The shared accesses before which the lanes of a warp must be in step, although no call says so.
  */
 List find_unordered_accesses(Kernel *kernel);
+/* The last store of those that start a kernel, if another warp reads one with no barrier. */
+LLVMValueRef find_unordered_start(Kernel *kernel);
 
 /* May the loop be waiting for another thread? The first of these prepares for the second. */
 void find_observing_subroutines(Kernel *kernel);

@@ -2,15 +2,18 @@
  * barrier nor `volatile`. That is a data race, but on NVIDIA's hardware it works. This finds the
  * plainest such cases, by working out the addresses of the first warp's lanes where they follow
  * from threadIdx alone, and puts the lanes in step between the two accesses. A wrong guess costs
- * only time. An address that depends on a parameter, on memory or on a loop is not followed. */
+ * only time. An address that depends on a parameter, on memory or on a loop is not followed.
+ *
+ * A block's warps also start together there, so a kernel may clear shared memory first thing and
+ * use it with no barrier. The second warp's addresses show that. */
 #include "kernel.h"
 
-enum { WARP = 32, DEPTH = 16, WORD = 4 };
+enum { WARP = 32, THREADS = 2 * WARP, DEPTH = 16, WORD = 4 };
 
-/* An integer, or a shared variable and an offset, for each lane. */
+/* An integer, or a shared variable and an offset, for each of the first threads. */
 typedef struct {
   LLVMValueRef variable;
-  int64_t of[WARP];
+  int64_t of[THREADS];
 } Lanes;
 
 /* Which lanes have touched a word since the last wait. */
@@ -88,7 +91,7 @@ static void add_index(void *context, LLVMValueRef index, uint64_t stride) {
   Indexing *indexing = context;
   const Lanes *lanes = evaluate(indexing->search, index, indexing->depth);
   indexing->known &= lanes != NULL;
-  for (int lane = 0; lanes && lane < WARP; lane++)
+  for (int lane = 0; lanes && lane < THREADS; lane++)
     indexing->sum->of[lane] =
         (int64_t)((uint64_t)indexing->sum->of[lane] + (uint64_t)lanes->of[lane] * stride);
 }
@@ -97,7 +100,7 @@ static bool work_out(Search *s, LLVMValueRef value, int depth, Lanes *out) {
   LLVMOpcode opcode = opcode_of(value);
   bool across = is_call_of(value, SPECIAL_REGISTER "tid.x");
   if (across || LLVMIsAConstantInt(value)) {
-    for (int lane = 0; lane < WARP; lane++)
+    for (int lane = 0; lane < THREADS; lane++)
       out->of[lane] = across ? lane : LLVMConstIntGetSExtValue(value);
     return true;
   }
@@ -118,12 +121,12 @@ static bool work_out(Search *s, LLVMValueRef value, int depth, Lanes *out) {
   if (opcode == LLVMGetElementPtr) {
     Indexing indexing = {s, out, depth, true};
     uint64_t fixed = (uint64_t)element_offset(s->kernel->layout, value, add_index, &indexing);
-    for (int lane = 0; lane < WARP; lane++)
+    for (int lane = 0; lane < THREADS; lane++)
       out->of[lane] = (int64_t)((uint64_t)out->of[lane] + fixed);
     return indexing.known;
   }
   const Lanes *second = evaluate(s, LLVMGetOperand(value, 1), depth);
-  for (int lane = 0; lane < WARP; lane++)
+  for (int lane = 0; lane < THREADS; lane++)
     if (!second ||
         !apply(value, (uint64_t)first->of[lane], (uint64_t)second->of[lane], &out->of[lane]))
       return false;
@@ -152,15 +155,21 @@ static Touches *touches_of(Search *s, LLVMValueRef variable, int64_t offset) {
   return map_get(words, word);
 }
 
-/* Notes an access, and says whether another lane has to have got to it first. */
-static bool follows_other_lane(Search *s, LLVMValueRef access, uint32_t active) {
-  bool stores = LLVMIsAStoreInst(access), follows = false;
+/* NULL unless it is a plain access to whole words of shared memory, at known addresses. */
+static const Lanes *shared_address(Search *s, LLVMValueRef access) {
+  bool stores = LLVMIsAStoreInst(access);
   if (!(stores || LLVMIsALoadInst(access)) || LLVMGetVolatile(access) ||
       spaces_of(s->kernel, LLVMGetOperand(access, stores)) != SPACE_SHARED ||
       LLVMStoreSizeOfType(s->kernel->layout,
                           LLVMTypeOf(stores ? LLVMGetOperand(access, 0) : access)) < WORD)
-    return false;
-  const Lanes *address = evaluate(s, LLVMGetOperand(access, stores), DEPTH);
+    return NULL;
+  return evaluate(s, LLVMGetOperand(access, stores), DEPTH);
+}
+
+/* Notes an access, and says whether another lane has to have got to it first. */
+static bool follows_other_lane(Search *s, LLVMValueRef access, uint32_t active) {
+  bool stores = LLVMIsAStoreInst(access), follows = false;
+  const Lanes *address = shared_address(s, access);
   for (int lane = 0; address && lane < WARP; lane++) {
     const Touches *before = touches_of(s, address->variable, address->of[lane]);
     /* Lanes that all write one word are taken to write the same value. */
@@ -206,4 +215,53 @@ List find_unordered_accesses(Kernel *kernel) {
           active[i] & taking(&search, branch, next);
   }
   return found;
+}
+
+/* Where every thread goes on, unless a parameter says otherwise; or NULL. */
+static LLVMValueRef next_of_start(Kernel *kernel, LLVMValueRef at) {
+  if (sync_kind(at) != SYNC_NONE || defined_callee_of(at) ||
+      (LLVMIsALoadInst(at) && spaces_of(kernel, LLVMGetOperand(at, 0)) & SPACE_GLOBAL))
+    return NULL;
+  if (!LLVMIsABranchInst(at))
+    return LLVMGetNextInstruction(at);
+  LLVMValueRef test = LLVMIsConditional(at) ? LLVMGetCondition(at) : NULL;
+  bool by_parameter = !test || (LLVMIsAICmpInst(test) && LLVMIsAArgument(LLVMGetOperand(test, 0)) &&
+                                LLVMIsAConstant(LLVMGetOperand(test, 1)));
+  LLVMBasicBlockRef next = LLVMGetSuccessor(at, 0);
+  return by_parameter && block_of(kernel, next)->node.previous.count == 1
+             ? LLVMGetFirstInstruction(next)
+             : NULL;
+}
+
+static bool reads_other_warp(Search *s, LLVMValueRef load) {
+  const Lanes *address = LLVMIsALoadInst(load) ? shared_address(s, load) : NULL;
+  for (int thread = 0; address && thread < THREADS; thread++)
+    if (touches_of(s, address->variable, address->of[thread])->writers == 2U >> thread / WARP)
+      return true;
+  return false;
+}
+
+/* The start ends at the first global load, which on a GPU gives every warp time to catch up. Here a
+ * word's `writers` are warps. */
+LLVMValueRef find_unordered_start(Kernel *kernel) {
+  Search search = {.kernel = kernel};
+  LLVMValueRef store = NULL;
+  for (LLVMValueRef at = first_instruction(kernel->ir); at; at = next_of_start(kernel, at)) {
+    const Lanes *address = LLVMIsAStoreInst(at) ? shared_address(&search, at) : NULL;
+    for (int thread = 0; address && thread < THREADS; thread++)
+      touches_of(&search, address->variable, address->of[thread])->writers |= 1U << thread / WARP;
+    store = address ? at : store;
+  }
+  List pending = {0};
+  Map seen = {0};
+  for (LLVMValueRef at = store; at; at = pending.count ? pending.items[--pending.count] : NULL)
+    for (; at && sync_kind(at) != SYNC_BLOCK && !map_get(&seen, at);
+         at = LLVMGetNextInstruction(at)) {
+      map_put(&seen, at, at);
+      if (reads_other_warp(&search, at))
+        return store;
+      for (unsigned i = 0; LLVMIsATerminatorInst(at) && i < LLVMGetNumSuccessors(at); i++)
+        list_add(&pending, LLVMGetFirstInstruction(LLVMGetSuccessor(at, i)));
+    }
+  return NULL;
 }

@@ -98,11 +98,15 @@ static bool reads_parameter(const Kernel *kernel, LLVMValueRef load) {
 }
 
 static Spaces of_result(Inference *in, LLVMValueRef instruction) {
+  LLVMTypeRef type = LLVMTypeOf(instruction);
+  bool said_global = LLVMGetTypeKind(type) == LLVMPointerTypeKind &&
+                     LLVMGetPointerAddressSpace(type) == IR_GLOBAL_SPACE;
   switch (opcode_of(instruction)) {
   case LLVMAlloca:
     return SPACE_PRIVATE;
   case LLVMLoad:
-    return unknown(in) & (reads_parameter(in->kernel, instruction) ? SPACE_GLOBAL : ~0U);
+    return unknown(in) &
+           (said_global || reads_parameter(in->kernel, instruction) ? SPACE_GLOBAL : ~0U);
   case LLVMAtomicRMW:
   case LLVMAtomicCmpXchg:
     return unknown(in);
@@ -110,7 +114,6 @@ static Spaces of_result(Inference *in, LLVMValueRef instruction) {
     LLVMValueRef origin = origin_of(LLVMGetOperand(instruction, 0));
     if (origin)
       return spaces_of(in->kernel, origin);
-    bool said_global = LLVMGetPointerAddressSpace(LLVMTypeOf(instruction)) == IR_GLOBAL_SPACE;
     return unknown(in) & (said_global ? SPACE_GLOBAL : ~0U);
   }
   case LLVMCall: {

@@ -97,6 +97,9 @@ void add_waiting_points(Kernel *kernel) {
   List unordered = find_unordered_accesses(kernel);
   for (size_t i = 0; i < unordered.count; i++)
     step_before(builder, unordered.items[i], "__cs_unasked_step");
+  LLVMValueRef start = find_unordered_start(kernel);
+  if (start)
+    add_before(builder, LLVMGetNextInstruction(start), "__cs_unasked_barrier");
   find_observing_subroutines(kernel);
   for (size_t f = 0; f < kernel->functions.count; f++) {
     const Function *function = kernel->functions.items[f];

@@ -32,6 +32,7 @@ typedef struct {
   LLVMValueRef ir;
   const Kernel *kernel;
   Uses uses;
+  bool tags_own; /* it makes a number of a shared or private pointer */
   const char *entry;
   const char *remark;      /* why a route is closed to it, or NULL */
   List texts;              /* KernelTexts. The first has one work-item for each thread. */
@@ -115,6 +116,7 @@ const char *own_array(const Emitter *e, const char *name);
 const char *operand(Emitter *e, LLVMValueRef value, unsigned part);
 /* The same, with a pointer in the form that `spaces` calls for. */
 const char *operand_in(Emitter *e, LLVMValueRef value, unsigned part, Spaces spaces);
+const char *aligned_shared(Emitter *e, const char *array, unsigned alignment);
 const char *convert_pointer(Emitter *e, const char *pointer, Spaces from, Spaces to);
 /* Sets a part of the current instruction. */
 void assign(Emitter *e, unsigned part, const char *expression);

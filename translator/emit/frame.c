@@ -146,23 +146,30 @@ static void add_frame_arguments(Frame *f) {
             "uint4", "cs_scratch");
   if (!f->e->uses.posted_words)
     return;
-  add_local(
-      f,
-      (cs_module_argument){CS_ARG_SCRATCH, CS_ROUTE_NATIVE, 0, 32 * 4 * f->e->uses.posted_words, 0},
-      "uint4", "cs_posts");
+  add_local(f,
+            (cs_module_argument){CS_ARG_SCRATCH, CS_ROUTE_NATIVE | CS_ROUTE_WIDE, 0,
+                                 32 * 4 * f->e->uses.posted_words, 0},
+            "uint4", "cs_posts");
   text_print(&f->setup, "  enum { cs_posted_words = %u };\n", f->e->uses.posted_words);
 }
 
-static void add_dynamic_shared(Frame *f) {
-  unsigned alignment = f->e->uses.dynamic_alignment;
+static void add_shared_memory(Frame *f) {
+  Emitter *e = f->e;
+  unsigned alignment = e->uses.dynamic_alignment;
   cs_module_argument argument = {.kind = CS_ARG_DYNAMIC_SHARED};
-  const char *start = "(local uchar *)cs_shared";
+  const char *type = alignment > 16 ? "ulong16" : "uint4", *start = "(local uchar *)cs_shared";
   if (alignment > LARGEST_LOCAL_ALIGNMENT) {
     argument.offset = alignment - LARGEST_LOCAL_ALIGNMENT;
-    start = format("CS_ALIGN_UP(%s, %u)", start, alignment);
+    start = aligned_shared(e, start, alignment);
   }
-  add_local(f, argument, alignment > 16 ? "ulong16" : "uint4", "cs_shared");
-  text_print(&f->setup, "  local uchar *cs_dynamic = %s;\n", start);
+  if (alignment) {
+    add_local(f, argument, type, "cs_shared");
+    text_print(&f->setup, "  CS_ENLARGE(%s, cs_shared)\n", type);
+  }
+  if (e->has_windows || e->kernel->indirect)
+    text_print(&f->setup, "  CS_WINDOWS(%s)\n", e->any_shared_array ? e->any_shared_array : "0");
+  if (alignment)
+    text_print(&f->setup, "  local uchar *cs_dynamic = %s;\n", start);
 }
 
 void add_hidden_arguments(Frame *f) {
@@ -182,10 +189,7 @@ void add_hidden_arguments(Frame *f) {
     add_hidden_pair(f, (cs_module_argument){.kind = CS_ARG_VARIABLES}, "cs_variables", "");
   if (e->uses.constants)
     add_hidden_pair(f, (cs_module_argument){.kind = CS_ARG_VARIABLES}, "cs_constants", "restrict ");
-  if (e->uses.dynamic_alignment)
-    add_dynamic_shared(f);
-  if (e->has_windows || kernel->indirect)
-    text_print(&f->setup, "  CS_WINDOWS(%s)\n", e->any_shared_array ? e->any_shared_array : "0");
+  add_shared_memory(f);
   /* An argument that a macro can leave out cannot come first, for want of a place for its comma. */
   if (flags & BUILTIN_SHARED_SIZE ||
       (!f->signature.size && !kernel->spilled_bytes &&

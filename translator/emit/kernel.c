@@ -3,7 +3,6 @@
 #include "emit.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 
 /* PoCL makes a file name of the kernel's. */
 enum { LONGEST_ENTRY = 48 };
@@ -34,10 +33,6 @@ static void add_thread_state(Emitter *e, Text *start) {
   }
 }
 
-static uint32_t attribute_number(LLVMValueRef kernel, const char *name) {
-  return (uint32_t)strtoul(attribute_text(kernel, name), NULL, 10);
-}
-
 static void describe(Emitter *e) {
   const Kernel *kernel = e->kernel;
   cs_module_kernel *record = &e->out->record;
@@ -49,10 +44,12 @@ static void describe(Emitter *e) {
   record->max_threads = attribute_number(kernel->ir, ATTRIBUTE_MAX_THREADS);
   record->min_blocks = attribute_number(kernel->ir, ATTRIBUTE_MIN_BLOCKS);
   record->architecture = attribute_number(kernel->ir, ATTRIBUTE_ARCHITECTURE);
-  if (find_attribute(kernel->ir, WHOLE_FUNCTION, ATTRIBUTE_UNSUPPORTED)) {
-    record->flags |= CS_KERNEL_UNSUPPORTED;
+  record->flags |= attribute_number(kernel->ir, ATTRIBUTE_FLAGS);
+  record->address = (uint32_t)function_number(kernel->variables, kernel->ir);
+  record->saved_by_thread = attribute_number(kernel->ir, ATTRIBUTE_SAVED_BY_THREAD);
+  record->saved_by_block = attribute_number(kernel->ir, ATTRIBUTE_SAVED_BY_BLOCK);
+  if (record->flags & CS_KERNEL_UNSUPPORTED)
     e->out->remark = attribute_text(kernel->ir, ATTRIBUTE_UNSUPPORTED);
-  }
 }
 
 static void write_search(Text *text, unsigned first, unsigned last) {

@@ -169,9 +169,15 @@ const char *convert_pointer(Emitter *e, const char *pointer, Spaces from, Spaces
   need(e, "pointer");
   e->has_windows = true;
   e->tags_private |= from == SPACE_PRIVATE;
+  e->out->tags_own |= !is_tagged(from) && from & (SPACE_SHARED | SPACE_PRIVATE);
   if (!is_tagged(from))
     pointer = format("CS_TAG_%s(%s)", space_name(from), pointer);
   return is_tagged(to) ? pointer : format("CS_UNTAG_%s(%s)", space_name(to), pointer);
+}
+
+const char *aligned_shared(Emitter *e, const char *array, unsigned alignment) {
+  e->has_windows |= !e->kernel->flat;
+  return format("CS_ALIGN_%s(%s, %u)", e->kernel->flat ? "UP" : "SHARED", array, alignment);
 }
 
 static const char *shared_array(Emitter *e, LLVMValueRef global) {
@@ -179,7 +185,8 @@ static const char *shared_array(Emitter *e, LLVMValueRef global) {
   if (LLVMIsDeclaration(global)) {
     e->uses.dynamic_alignment =
         alignment > e->uses.dynamic_alignment ? alignment : e->uses.dynamic_alignment;
-    return e->any_shared_array = e->kernel->flat ? "CS_FLAT(cs_dynamic)" : "cs_dynamic";
+    e->any_shared_array = "cs_shared";
+    return e->kernel->flat ? "CS_FLAT(cs_dynamic)" : "cs_dynamic";
   }
   unsigned padding = alignment > LARGEST_LOCAL_ALIGNMENT ? alignment - LARGEST_LOCAL_ALIGNMENT : 0;
   Value *info = value_of(e->kernel, global);
@@ -196,7 +203,7 @@ static const char *shared_array(Emitter *e, LLVMValueRef global) {
                e->kernel->flat ? "FLAT" : "SHARED", info->number, size, alignment - padding, start);
   }
   const char *name = e->any_shared_array = format("s%u", info->number);
-  return padding ? format("CS_ALIGN_UP(%s, %u)", name, alignment) : name;
+  return padding ? aligned_shared(e, name, alignment) : name;
 }
 
 static const char *global_address(Emitter *e, LLVMValueRef global) {

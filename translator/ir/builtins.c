@@ -34,11 +34,18 @@ static const Builtin builtins[] = {
     SYNC("activemask", "CS_ACTIVE_MASK, 0, 0, 0, 0", BUILTIN_VARYING, SYNC_CONVERGE),
     SYNC("lock_step", "CS_LOCK_STEP, 0, 0, 0, 0", 0, SYNC_CONVERGE),
     SYNC("unasked_step", "CS_LOCK_STEP, 0, 0, 0, 0", BUILTIN_HIDES_RACE, SYNC_CONVERGE),
+    SYNC("unasked_barrier", "CS_BARRIER, 0, 0, 0, 0", BUILTIN_HIDES_RACE, SYNC_BLOCK),
     SYNC("yield", "CS_YIELD, 0, 0, 0, 0", 0, SYNC_YIELD),
 
     {NATIVE_PREFIX, NULL, NULL, BUILTIN_VARYING, 0},
     {"__cs_matrix_step", "CS_MATRIX_STEP, ~0U, 0, 0, 0", "matrix", 0, SYNC_WARP},
+    {MATRIX_ROW, "0", NULL, 0, 0},
     {"__cs_matrix_post", "cs_matrix_post($0, $1)", "matrix", 0, 0},
+
+    SYNC("grid_sync", "CS_BARRIER, 0, 0, 0, 0", 0, SYNC_BLOCK), /* until passes replace it */
+    {"__cs_grid_meet", "CS_GRID_MEET($0, $1, $2)", "grid", BUILTIN_STATUS | BUILTIN_VARYING, 0},
+    {"__cs_grid_leave", "cs_grid_leave((global uint *)$0, $1)", "grid", 0, 0},
+    {"__cs_grid_refuse", "cs_grid_refuse(cs_status, $0)", "grid", ENDS, 0},
 
     {"vprintf", "cs_report_printf(&cs_context, $0, $1)", "report", REPORTS | BUILTIN_VARYING, 0},
     {"__cs_assert", "cs_report_assert(&cs_context, $0, $1, $2, $3)", "report", REPORTS | ENDS, 0},

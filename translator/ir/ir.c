@@ -1,6 +1,7 @@
 #include "ir.h"
 
 #include <llvm-c/DebugInfo.h>
+#include <stdlib.h>
 
 LLVMValueRef first_instruction(LLVMValueRef function) {
   LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function);
@@ -90,6 +91,8 @@ static unsigned attribute_kind(const char *name) {
 
 LLVMAttributeRef find_attribute(LLVMValueRef function, unsigned index, const char *name) {
   unsigned kind = attribute_kind(name);
+  if (LLVMIsACallInst(function))
+    return LLVMGetCallSiteEnumAttribute(function, index, kind);
   return kind ? LLVMGetEnumAttributeAtIndex(function, index, kind)
               : LLVMGetStringAttributeAtIndex(function, index, name, (unsigned)strlen(name));
 }
@@ -99,6 +102,10 @@ const char *attribute_text(LLVMValueRef function, const char *name) {
   unsigned length = 0;
   const char *text = attribute ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
   return length ? format("%.*s", (int)length, text) : "";
+}
+
+uint32_t attribute_number(LLVMValueRef function, const char *name) {
+  return (uint32_t)strtoul(attribute_text(function, name), NULL, 10);
 }
 
 void add_attribute(LLVMValueRef function, unsigned index, const char *name) {
@@ -168,6 +175,27 @@ LLVMValueRef build_named_call(LLVMBuilderRef builder, const char *name, LLVMType
   return LLVMBuildCall2(builder, type, function, arguments, count, "");
 }
 
+/* The old block keeps its end, so its successors' phis stay right. */
+LLVMBasicBlockRef split_block_before(LLVMValueRef instruction) {
+  LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(instruction));
+  LLVMBasicBlockRef rest = LLVMGetInstructionParent(instruction);
+  LLVMBasicBlockRef head = LLVMInsertBasicBlockInContext(context, rest, "");
+  LLVMBuilderRef mover = LLVMCreateBuilderInContext(context);
+  LLVMPositionBuilderAtEnd(mover, head);
+  for (LLVMValueRef first; (first = LLVMGetFirstInstruction(rest)) != instruction;) {
+    LLVMInstructionRemoveFromParent(first);
+    LLVMInsertIntoBuilder(mover, first);
+  }
+  /* Replacing a block also rewrites the phis of its successors, unless it has no terminator. */
+  LLVMValueRef end = LLVMGetBasicBlockTerminator(rest);
+  LLVMInstructionRemoveFromParent(end);
+  LLVMReplaceAllUsesWith(LLVMBasicBlockAsValue(rest), LLVMBasicBlockAsValue(head));
+  LLVMPositionBuilderAtEnd(mover, rest);
+  LLVMInsertIntoBuilder(mover, end);
+  LLVMDisposeBuilder(mover);
+  return head;
+}
+
 void replace_instruction(LLVMValueRef instruction, LLVMValueRef replacement) {
   if (LLVMGetFirstUse(instruction))
     LLVMReplaceAllUsesWith(instruction, replacement);
@@ -202,6 +230,7 @@ unsigned by_value_alignment(LLVMValueRef function, unsigned position) {
   LLVMAttributeRef stated = find_attribute(function, position + 1, "align");
   if (stated)
     return (unsigned)LLVMGetEnumAttributeValue(stated);
-  return LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(LLVMGetGlobalParent(function)),
+  LLVMValueRef owner = LLVMIsACallInst(function) ? function_of(function) : function;
+  return LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(LLVMGetGlobalParent(owner)),
                                 by_value_type(function, position));
 }

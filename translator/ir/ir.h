@@ -39,6 +39,10 @@ enum { IR_GLOBAL_SPACE = 1, IR_SHARED_SPACE = 3, IR_CONSTANT_SPACE = 4 };
 /* On a parameter that members.c has added: the number of the one that holds it, and its offset. */
 #define ATTRIBUTE_MEMBER "cudashim.member"
 #define ATTRIBUTE_GRID_CONSTANT "cudashim.grid_constant"
+/* Fields of a kernel's record that passes decide. */
+#define ATTRIBUTE_FLAGS "cudashim.flags"
+#define ATTRIBUTE_SAVED_BY_THREAD "cudashim.saved-by-thread"
+#define ATTRIBUTE_SAVED_BY_BLOCK "cudashim.saved-by-block"
 /* From cudashim-cc: the value of __CUDA_ARCH__. */
 #define ATTRIBUTE_ARCHITECTURE "cudashim.arch"
 
@@ -78,12 +82,15 @@ unsigned variable_alignment(LLVMTargetDataRef layout, LLVMValueRef variable);
 LLVMAttributeRef find_attribute(LLVMValueRef function, unsigned index, const char *name);
 /* Of a whole function. Empty if it has none. */
 const char *attribute_text(LLVMValueRef function, const char *name);
+uint32_t attribute_number(LLVMValueRef function, const char *name);
 void add_attribute(LLVMValueRef function, unsigned index, const char *name);
 /* From a function or a call. */
 void remove_attribute(LLVMValueRef value, unsigned index, const char *name);
 #define WHOLE_FUNCTION ((unsigned)LLVMAttributeFunctionIndex)
 
-/* The type that a parameter is a copy of, or NULL if it is not passed that way. */
+/* The type that a parameter is a copy of, or NULL if it is not passed that way. Both take a call
+ * too.
+ */
 LLVMTypeRef by_value_type(LLVMValueRef function, unsigned position);
 unsigned by_value_alignment(LLVMValueRef function, unsigned position);
 
@@ -96,6 +103,9 @@ void build_before(LLVMBuilderRef builder, LLVMValueRef instruction);
 /* Calls the function of that name, and declares it first if need be. */
 LLVMValueRef build_named_call(LLVMBuilderRef builder, const char *name, LLVMTypeRef result,
                               LLVMValueRef *arguments, unsigned count);
+/* Moves all that precedes an instruction to a new block, which takes the old one's place and is
+ * left for the caller to end. */
+LLVMBasicBlockRef split_block_before(LLVMValueRef instruction);
 void replace_instruction(LLVMValueRef instruction, LLVMValueRef replacement);
 
 /* Walks the indices of a getelementptr. Returns the constant part of its offset, and calls

@@ -1,8 +1,6 @@
 /* An operation's description is kept in the attributes of the function that stands for it. */
 #include "native.h"
 
-#include <stdlib.h>
-
 static const char *or_empty(const char *text) { return text ? text : ""; }
 
 static void describe(LLVMValueRef function, Native operation, bool touches_memory) {
@@ -47,7 +45,8 @@ Native native_matrix_load(unsigned count, bool transposed) {
                   .instruction =
                       format("ldmatrix.sync.aligned.m8n8.x%u%s.shared.b16 %s, [%%%u];", count,
                              transposed ? ".trans" : "", native_registers(0, count), count),
-                  .topic = "matrix"};
+                  .topic = "matrix",
+                  .constants = format(", %u, %d", count, transposed)};
 }
 
 bool is_native(LLVMValueRef call) {
@@ -56,12 +55,9 @@ bool is_native(LLVMValueRef call) {
 
 Native native_of(LLVMValueRef call) {
   LLVMValueRef function = callee_of(call);
-  return (Native){attribute_text(function, "condition"),
-                  attribute_text(function, "instruction"),
-                  attribute_text(function, "topic"),
-                  attribute_text(function, "name"),
-                  attribute_text(function, "constants"),
-                  (unsigned)strtoul(attribute_text(function, "posted"), NULL, 10)};
+  return (Native){attribute_text(function, "condition"), attribute_text(function, "instruction"),
+                  attribute_text(function, "topic"),     attribute_text(function, "name"),
+                  attribute_text(function, "constants"), attribute_number(function, "posted")};
 }
 
 unsigned native_results(LLVMValueRef call) {

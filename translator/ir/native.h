@@ -7,6 +7,8 @@
 #include "ir.h"
 
 #define NATIVE_PREFIX "__cs_native."
+/* Stands where a shared address would, and holds on to a pointer of any space. */
+#define MATRIX_ROW "__cs_matrix_row"
 
 typedef struct {
   const char *condition;   /* a macro of native.cl: whether a build has the instruction */

@@ -7,33 +7,30 @@
 #include "passes.h"
 #include "translator/ir/builtins.h"
 #include "translator/ir/native.h"
+#include "translator/ir/origins.h"
 #include "translator/ir/reach.h"
 
 static const char step[] = "__cs_matrix_step";
 
-static bool is_known_shared(LLVMValueRef pointer) {
-  while (opcode_of(pointer) == LLVMGetElementPtr || opcode_of(pointer) == LLVMAddrSpaceCast)
-    if (LLVMGetPointerAddressSpace(LLVMTypeOf(pointer = LLVMGetOperand(pointer, 0))) ==
-        IR_SHARED_SPACE)
-      return true;
-  return is_call_of(pointer, "__cs_shared_pointer");
-}
-
 /* mma.h loads a fragment with plain loads, and offers a row from which ldmatrix would give the
  * same: __cs_matrix_offer(row, count, transposed, words). Where the instruction is used, nothing
- * needs those loads and the driver drops them. */
+ * needs those loads and the driver drops them. It reads only shared memory, but the wide route's
+ * form of it reads any. */
 static void take_offer(LLVMBuilderRef builder, LLVMValueRef offer) {
   LLVMValueRef row = LLVMGetOperand(offer, 0), words = LLVMGetOperand(offer, 3);
-  if (is_known_shared(row) && LLVMIsAConstantInt(LLVMGetOperand(offer, 1)) &&
+  if (LLVMIsAConstantInt(LLVMGetOperand(offer, 1)) &&
       LLVMIsAConstantInt(LLVMGetOperand(offer, 2))) {
     LLVMTypeRef word = LLVMGetElementType(LLVMTypeOf(words));
     unsigned count = (unsigned)LLVMConstIntGetZExtValue(LLVMGetOperand(offer, 1));
     Native load = native_matrix_load(count, !LLVMIsNull(LLVMGetOperand(offer, 2)));
+    bool shared = is_known_shared(row);
     load.name = "loaded";
-    load.constants = format(", %u", count);
+    load.condition = shared ? load.condition : "CS_HAS_NONE";
+    load.instruction = shared ? load.instruction : "";
     build_before(builder, offer);
     LLVMValueRef *operands = NEW(LLVMValueRef, count + 1);
-    operands[0] = build_named_call(builder, "__cs_shared_offset", word, &row, 1);
+    operands[0] =
+        build_named_call(builder, shared ? "__cs_shared_offset" : MATRIX_ROW, word, &row, 1);
     for (unsigned i = 0; i < count; i++)
       operands[i + 1] = LLVMBuildExtractElement(builder, words, LLVMConstInt(word, i, false), "");
     LLVMValueRef loaded = build_native(builder, load, true, count, operands, count + 1);
@@ -73,7 +70,7 @@ static Effect effect_from(LLVMValueRef at, LLVMValueRef next(LLVMValueRef)) {
       effect = READS;
     else if (LLVMIsAStoreInst(at) || LLVMIsAAtomicRMWInst(at) || LLVMIsAAtomicCmpXchgInst(at) ||
              (LLVMIsACallInst(at) && !is_call_of(at, "__cs_matrix_post") &&
-              !is_call_of(at, "__cs_shared_offset")))
+              !is_call_of(at, "__cs_shared_offset") && !is_call_of(at, MATRIX_ROW)))
       return ANYTHING;
   }
   return at ? effect : ANYTHING;

@@ -8,7 +8,7 @@ enum { LARGEST_INLINED = 60000, SMALLEST_OUTLINED = 200 };
 
 typedef struct {
   size_t own, inlined; /* before and after its own calls are inlined */
-  bool outlined;
+  bool outlined, cooperates;
 } Size;
 
 static size_t inlined_size(const CallNode *node, const Map *sizes) {
@@ -28,7 +28,7 @@ static Size *most_wasteful_callee(const CallNode *node, const Map *sizes) {
   for (size_t i = 0; i < node->node.next.count; i++) {
     const Node *callee = node->node.next.items[i];
     Size *size = map_get(sizes, callee);
-    if (!size || size->outlined || size->inlined < SMALLEST_OUTLINED)
+    if (!size || size->outlined || size->cooperates || size->inlined < SMALLEST_OUTLINED)
       continue;
     size_t waste = size->inlined * (callee->previous.count - 1);
     if (waste > most) {
@@ -49,6 +49,10 @@ static void choose(LLVMModuleRef module) {
     size->outlined = node->cycle || find_attribute(node->function, WHOLE_FUNCTION, "noinline");
     FOR_INSTRUCTIONS (instruction, node->function) {
       size->own++;
+      /* A kernel can be split only in its own body. */
+      const Size *callee = map_get(&sizes, map_get(&graph.nodes, callee_of(instruction)));
+      size->cooperates |= is_call_of(instruction, GRID_SYNC) ||
+                          is_call_of(instruction, GRID_QUESTION) || (callee && callee->cooperates);
       if (defined_callee_of(instruction)) {
         remove_attribute(instruction, WHOLE_FUNCTION, "noinline");
         remove_attribute(instruction, WHOLE_FUNCTION, "alwaysinline");

@@ -4,8 +4,13 @@
 
 #include "translator/ir/call_graph.h"
 
+/* grid.sync() and grid.is_valid(), as the headers write them. */
+#define GRID_SYNC "__cs_grid_sync"
+#define GRID_QUESTION "__cs_grid_is_cooperative"
+
 LLVMModuleRef load_and_link(const List *paths);
 Text linked_text(LLVMModuleRef module);
+void lower_launches(LLVMModuleRef module);
 void recover_pointers(LLVMModuleRef module);
 /* Defines the functions of NVIDIA's libdevice that the module calls. */
 void link_libdevice(LLVMModuleRef module);
@@ -15,10 +20,14 @@ void prepare(LLVMModuleRef module);
 void lower_nvvm(LLVMModuleRef module);
 void inline_calls(LLVMModuleRef module);
 void resolve_indirect_calls(LLVMModuleRef module);
+void make_nested_twins(LLVMModuleRef module);
 void optimise(LLVMModuleRef module);
+void answer_known_spaces(LLVMModuleRef module);
+void make_cooperative_twins(LLVMModuleRef module);
 void share_local_arrays(LLVMModuleRef module);
 void withdraw_unsupported_kernels(LLVMModuleRef module);
 void add_exchanges(LLVMModuleRef module);
+void split_at_grid_syncs(LLVMModuleRef module);
 void legalise(LLVMModuleRef module);
 void copy_by_value_parameters(LLVMModuleRef module);
 

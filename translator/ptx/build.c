@@ -192,31 +192,11 @@ LLVMValueRef ptx_variable(ptx_state *s, LLVMTypeRef type) {
   return variable;
 }
 
-/* Moves all that precedes the asm statement, and what has been built of it, to an unfinished block
- * that takes the old one's place. The old block keeps its end, so its successors' phis stay right.
- */
-static void split_before_call(ptx_state *s) {
-  s->rest = LLVMGetInstructionParent(s->call);
-  LLVMBasicBlockRef head = LLVMInsertBasicBlockInContext(s->context, s->rest, "");
-  LLVMBuilderRef mover = LLVMCreateBuilderInContext(s->context);
-  LLVMPositionBuilderAtEnd(mover, head);
-  for (LLVMValueRef first; (first = LLVMGetFirstInstruction(s->rest)) != s->call;) {
-    LLVMInstructionRemoveFromParent(first);
-    LLVMInsertIntoBuilder(mover, first);
-  }
-  /* Replacing a block also rewrites the phis of its successors, unless it has no terminator. */
-  LLVMValueRef end = LLVMGetBasicBlockTerminator(s->rest);
-  LLVMInstructionRemoveFromParent(end);
-  LLVMReplaceAllUsesWith(LLVMBasicBlockAsValue(s->rest), LLVMBasicBlockAsValue(head));
-  LLVMPositionBuilderAtEnd(mover, s->rest);
-  LLVMInsertIntoBuilder(mover, end);
-  LLVMDisposeBuilder(mover);
-  LLVMPositionBuilderAtEnd(s->builder, head);
-}
-
 LLVMBasicBlockRef ptx_new_block(ptx_state *s) {
-  if (!s->rest)
-    split_before_call(s);
+  if (!s->rest) {
+    s->rest = LLVMGetInstructionParent(s->call);
+    LLVMPositionBuilderAtEnd(s->builder, split_block_before(s->call));
+  }
   return LLVMInsertBasicBlockInContext(s->context, s->rest, "");
 }
 

@@ -160,7 +160,6 @@ static void move_rows(ptx_state *s) {
   words operands = {{ptx_shared_address(s, s->variant)}, 1};
   Native operation = native_matrix_load(count, transposed);
   operation.name = loads ? "load" : "store";
-  operation.constants = format(", %u, %d", count, transposed);
   operation.posted = 1;
   if (!loads) {
     read_words(s, &operands, 1, count);

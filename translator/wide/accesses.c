@@ -16,11 +16,7 @@ static const char *word_type(unsigned bytes) {
   return types[bytes];
 }
 
-static void define(Wide *w, const char *instance) {
-  need(&w->e, "lanes_memory");
-  if (!list_has(w->instances, instance))
-    list_add(&w->instances, instance);
-}
+static void define(Wide *w, const char *instance) { add_instance(w, "lanes_memory", instance); }
 
 const char *stepping_of(Wide *w, Form form) {
   if (!form.scale)

@@ -3,6 +3,7 @@
  *
  * A form that holds for rows of 2^row_bits lanes holds for shorter ones, since those are parts of
  * the longer. */
+#include "translator/ir/native.h"
 #include "wide.h"
 
 enum { DEPTH = 6, LARGEST_STRIDE = 1 << 24 };
@@ -286,7 +287,7 @@ static bool is_in_parameter(const Wide *w, LLVMValueRef pointer) {
 bool is_pure_call(LLVMValueRef call) {
   const Builtin *builtin = builtin_of(call);
   const unsigned acts = BUILTIN_STATUS | BUILTIN_HEAP | BUILTIN_EXITS | BUILTIN_CLOCK;
-  if (LLVMGetTypeKind(LLVMTypeOf(call)) == LLVMVoidTypeKind)
+  if (LLVMGetTypeKind(LLVMTypeOf(call)) == LLVMVoidTypeKind || is_native(call))
     return false;
   if (builtin)
     return !(builtin->flags & acts) && builtin->sync == SYNC_NONE;

@@ -1,5 +1,6 @@
 /* Where running a warp as one vector could give another answer than a GPU does. A warp's lanes take
  * turns only at branches, so those that wait must never be waiting for lanes that are put off. */
+#include "translator/ir/native.h"
 #include "wide.h"
 
 /* Past this, a driver would take minutes to build the text. */
@@ -15,7 +16,7 @@ static bool is_known_call(LLVMValueRef call) {
   const char *name = name_of(callee_of(call));
   if (sync_kind(call) != SYNC_NONE)
     return is_known_wait(call);
-  return builtin_of(call) || helper_topic(name) || starts_with(name, "llvm.");
+  return builtin_of(call) || is_native(call) || helper_topic(name) || starts_with(name, "llvm.");
 }
 
 const char *find_obstacle(const Kernel *kernel) {

@@ -1,5 +1,6 @@
 /* Writes an instruction in the cheapest form that its spread allows. Scalars are left to emit/, and
  * so is whatever has no vector form, which then runs in a loop over the active lanes. */
+#include "translator/ir/native.h"
 #include "wide.h"
 
 static void emit_scalar(Wide *w) {
@@ -7,7 +8,7 @@ static void emit_scalar(Wide *w) {
     emit_instruction(&w->e, w->e.instruction);
 }
 
-static void emit_by_lane(Wide *w, const char *lanes) {
+void emit_by_lane(Wide *w, const char *lanes) {
   Emitter *e = &w->e;
   LLVMValueRef instruction = e->instruction;
   Shape shape = shape_of_value(e, instruction);
@@ -134,6 +135,8 @@ void emit_wide_instruction(Wide *w, LLVMValueRef instruction) {
     statement(&w->e, "CS_BY_ROW(");
   if (sync_kind(instruction) != SYNC_NONE)
     emit_wide_wait(w);
+  else if (is_native(instruction))
+    emit_wide_native(w);
   else if (form.spread == PER_LANE)
     emit_vector(w);
   else if (form.spread == PER_ROW)

@@ -74,6 +74,12 @@ const char *need_helper(Wide *w, LLVMValueRef body) {
   return helper->name;
 }
 
+void add_instance(Wide *w, const char *topic, const char *instance) {
+  need(&w->e, topic);
+  if (!list_has(w->instances, instance))
+    list_add(&w->instances, instance);
+}
+
 /* A vector of 32 is several registers, so the driver's work grows with the lanes. */
 static unsigned most_lanes(const Wide *w) {
   enum { LARGE = 1500, LONG = 500 };
@@ -188,6 +194,9 @@ void add_wide_texts(LLVMModuleRef ir, const List *emitted, const EmitOptions *op
   for (size_t i = 0; i < emitted->count; i++) {
     EmittedKernel *out = emitted->items[i];
     const char *obstacle = out->remark ? NULL : find_obstacle(out->kernel);
+    /* Here addresses are real, and the next round may run on another core. */
+    if (out->record.saved_by_thread && out->tags_own)
+      obstacle = "a shared or private address may last across grid.sync()";
     if (obstacle)
       out->remark = format("not wide: %s", obstacle);
     if (!out->remark)
@@ -198,6 +207,7 @@ void add_wide_texts(LLVMModuleRef ir, const List *emitted, const EmitOptions *op
   WideModule module = {.options = options,
                        .variables = ((EmittedKernel *)candidates.items[0])->kernel->variables,
                        .bodies = link_helpers(ir)};
+  drop_native_forms(ir);
   simplify_flow(ir);
   module.calls = call_graph(ir);
   for (size_t i = 0; i < candidates.count; i++) {

@@ -73,7 +73,7 @@ typedef struct {
   const Block *block; /* being written */
   bool by_lane;       /* a loop over the lanes is being written */
   Text stashes;       /* its operands, as arrays */
-  List instances;     /* of the macros in lanes_memory.cl */
+  List instances;     /* of the CS_DEFINE_ macros */
   unsigned temporaries;
 } Wide;
 
@@ -166,6 +166,10 @@ bool emit_vector_call(Wide *w);
 bool emit_special_call(Wide *w);
 bool has_vector_form(LLVMValueRef call);
 
+/* natives.c */
+void drop_native_forms(LLVMModuleRef module);
+void emit_wide_native(Wide *w);
+
 /* warps.c */
 bool is_known_wait(LLVMValueRef call);
 Spread spread_of_wait(const Wide *w, LLVMValueRef call);
@@ -174,6 +178,9 @@ void emit_turn(Wide *w);
 
 /* instructions.c, control.c, text.c */
 void emit_wide_instruction(Wide *w, LLVMValueRef instruction);
+void emit_by_lane(Wide *w, const char *lanes);
+/* Makes the text use a macro of that topic, once. */
+void add_instance(Wide *w, const char *topic, const char *instance);
 /* The lanes that run the block being written, as bits. */
 const char *active_lanes(Wide *w);
 void emit_wide_blocks(Wide *w);

@@ -9,8 +9,8 @@ __CUDASHIM_DEVICE void cudaGraphSetConditional(cudaGraphConditionalHandle handle
   *(unsigned *)handle = value;
 }
 
-/* Launching from a kernel is not supported, but CUB, Thrust and programs name these in code that is
- * never called. None is defined, so a kernel that does reach one is refused when it is compiled. */
+/* CUB, Thrust and programs name these in code that is never called, so they are always declared.
+ * cudashim/nested defines all but the one that waits, which CUDA 12 has dropped. */
 extern "C" {
 __device__ void *cudaGetParameterBuffer(size_t alignment, size_t size);
 __device__ cudaError_t cudaLaunchDevice(void *kernel, void *parameters, dim3 grid, dim3 block,

@@ -1,4 +1,4 @@
-/* thread_group, which can stand for any group within a block, and the block and the grid. */
+/* thread_group, which can stand for any group, and the block and the grid. */
 #ifndef CUDASHIM_GROUPS_BLOCK_H
 #define CUDASHIM_GROUPS_BLOCK_H
 
@@ -7,9 +7,9 @@
 #include <utility>
 
 #define __CUDASHIM_GROUP __device__ inline __attribute__((always_inline, nodebug))
-#define __CUDASHIM_NO_GRID_SYNC                                                                    \
-  __attribute__((unavailable("grid-wide sync is not supported: OpenCL does not promise that all "  \
-                             "blocks run at once. Split the kernel in two at this point")))
+
+__CUDASHIM_HELPER void __cs_grid_sync(void);
+__CUDASHIM_HELPER unsigned __cs_grid_is_cooperative(void);
 
 namespace cooperative_groups {
 namespace __detail {
@@ -50,6 +50,18 @@ __CUDASHIM_GROUP unsigned block_rank() {
   return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
 }
 
+__CUDASHIM_GROUP unsigned long long grid_blocks() {
+  return static_cast<unsigned long long>(gridDim.x) * gridDim.y * gridDim.z;
+}
+__CUDASHIM_GROUP unsigned long long grid_block_rank() {
+  return (static_cast<unsigned long long>(blockIdx.z) * gridDim.y + blockIdx.y) * gridDim.x +
+         blockIdx.x;
+}
+__CUDASHIM_GROUP unsigned long long grid_size() { return grid_blocks() * block_size(); }
+__CUDASHIM_GROUP unsigned long long grid_rank() {
+  return grid_block_rank() * block_size() + block_rank();
+}
+
 /* The lanes of this thread's aligned run of `size`. */
 __CUDASHIM_GROUP unsigned tile_lanes(unsigned size) {
   return size >= 32 ? ~0u : ((1u << size) - 1) << (__cs_lane() & ~(size - 1));
@@ -59,21 +71,28 @@ __CUDASHIM_GROUP unsigned tile_lanes(unsigned size) {
 
 class thread_group {
 public:
-  /* A null mask stands for the whole block. */
-  __CUDASHIM_GROUP thread_group(unsigned lanes, unsigned size, unsigned rank)
-      : __lanes(lanes), __size(size), __rank(rank) {}
+  /* A null mask stands for the whole block. The grid has its block's size and rank here. */
+  __CUDASHIM_GROUP thread_group(unsigned lanes, unsigned size, unsigned rank, bool is_grid = false)
+      : __lanes(lanes), __size(size), __rank(rank), __is_grid(is_grid) {}
 
-  __CUDASHIM_GROUP unsigned long long num_threads() const { return __size; }
-  __CUDASHIM_GROUP unsigned long long size() const { return __size; }
-  __CUDASHIM_GROUP unsigned long long thread_rank() const { return __rank; }
+  __CUDASHIM_GROUP unsigned long long num_threads() const {
+    return __is_grid ? __detail::grid_size() : __size;
+  }
+  __CUDASHIM_GROUP unsigned long long size() const { return num_threads(); }
+  __CUDASHIM_GROUP unsigned long long thread_rank() const {
+    return __is_grid ? __detail::grid_rank() : __rank;
+  }
   __CUDASHIM_GROUP void sync() const {
-    if (__lanes)
+    if (__is_grid)
+      __cs_grid_sync();
+    else if (__lanes)
       __syncwarp(__lanes);
     else
       __syncthreads();
   }
 
   unsigned __lanes, __size, __rank;
+  bool __is_grid;
 };
 
 /* Tiles of more than a warp find their own shared memory, so this holds nothing. */
@@ -105,31 +124,24 @@ __CUDASHIM_GROUP thread_block this_thread_block(block_tile_memory<MaxBlockSize> 
   return thread_block();
 }
 
-/* It is not a thread_group, through which a sync could not be refused until it ran. */
-class grid_group {
+class grid_group : public thread_group {
 public:
   struct arrival_token {};
 
-  /* Whether the grid can synchronise. */
-  __CUDASHIM_GROUP bool is_valid() const { return false; }
-  __CUDASHIM_NO_GRID_SYNC __device__ void sync() const;
-  __CUDASHIM_NO_GRID_SYNC __device__ arrival_token barrier_arrive() const;
-  __CUDASHIM_NO_GRID_SYNC __device__ void barrier_wait(arrival_token &&) const;
+  __CUDASHIM_GROUP grid_group()
+      : thread_group(0, __detail::block_size(), __detail::block_rank(), true) {}
 
-  static __CUDASHIM_GROUP unsigned long long num_blocks() {
-    return static_cast<unsigned long long>(gridDim.x) * gridDim.y * gridDim.z;
-  }
-  static __CUDASHIM_GROUP unsigned long long block_rank() {
-    return (static_cast<unsigned long long>(blockIdx.z) * gridDim.y + blockIdx.y) * gridDim.x +
-           blockIdx.x;
-  }
-  static __CUDASHIM_GROUP unsigned long long num_threads() {
-    return num_blocks() * __detail::block_size();
-  }
+  /* Whether the grid can synchronise. */
+  __CUDASHIM_GROUP bool is_valid() const { return __cs_grid_is_cooperative(); }
+  __CUDASHIM_GROUP void sync() const { __cs_grid_sync(); }
+  __CUDASHIM_GROUP arrival_token barrier_arrive() const { return {}; }
+  __CUDASHIM_GROUP void barrier_wait(arrival_token &&) const { sync(); }
+
+  static __CUDASHIM_GROUP unsigned long long num_blocks() { return __detail::grid_blocks(); }
+  static __CUDASHIM_GROUP unsigned long long block_rank() { return __detail::grid_block_rank(); }
+  static __CUDASHIM_GROUP unsigned long long num_threads() { return __detail::grid_size(); }
   static __CUDASHIM_GROUP unsigned long long size() { return num_threads(); }
-  static __CUDASHIM_GROUP unsigned long long thread_rank() {
-    return block_rank() * __detail::block_size() + __detail::block_rank();
-  }
+  static __CUDASHIM_GROUP unsigned long long thread_rank() { return __detail::grid_rank(); }
   static __CUDASHIM_GROUP dim3 dim_blocks() { return gridDim; }
   static __CUDASHIM_GROUP dim3 group_dim() { return gridDim; }
   static __CUDASHIM_GROUP dim3 block_index() { return blockIdx; }

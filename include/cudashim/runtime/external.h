@@ -1,4 +1,4 @@
-/* Sharing with graphics APIs and other processes, and cooperative grids. Programs that have such a
+/* Sharing with graphics APIs and other processes. Programs that have such a
  * path compile, and each of these functions returns cudaErrorNotSupported. */
 #ifndef CUDASHIM_RUNTIME_EXTERNAL_H
 #define CUDASHIM_RUNTIME_EXTERNAL_H
@@ -165,9 +165,5 @@ __CUDASHIM_API cudaError_t cudaIpcOpenMemHandle(void **pointer, cudaIpcMemHandle
 __CUDASHIM_API cudaError_t cudaIpcCloseMemHandle(void *pointer);
 __CUDASHIM_API cudaError_t cudaIpcGetEventHandle(cudaIpcEventHandle_t *handle, cudaEvent_t event);
 __CUDASHIM_API cudaError_t cudaIpcOpenEventHandle(cudaEvent_t *event, cudaIpcEventHandle_t handle);
-
-__CUDASHIM_API cudaError_t cudaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 block,
-                                                       void **arguments, size_t sharedBytes,
-                                                       cudaStream_t stream);
 
 #endif

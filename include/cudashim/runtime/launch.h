@@ -112,6 +112,10 @@ __CUDASHIM_API cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 
                                             void **arguments, size_t sharedBytes,
                                             cudaStream_t stream)
     __CUDASHIM_STREAMED(cudaLaunchKernel);
+__CUDASHIM_API cudaError_t cudaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 block,
+                                                       void **arguments, size_t sharedBytes,
+                                                       cudaStream_t stream)
+    __CUDASHIM_STREAMED(cudaLaunchCooperativeKernel);
 __CUDASHIM_API cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *kernel,
                                                void **arguments)
     __CUDASHIM_STREAMED(cudaLaunchKernelExC);

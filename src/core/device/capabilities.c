@@ -93,6 +93,7 @@ static cl_int read_limits(cs_device *device) {
                  {CL_DEVICE_SINGLE_FP_CONFIG, sizeof single, &single},
                  {CL_DEVICE_GLOBAL_MEM_SIZE, sizeof(cl_ulong), &can->memory_bytes},
                  {CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof(cl_ulong), &can->max_allocation},
+                 {CL_DEVICE_MAX_COMPUTE_UNITS, sizeof(cl_uint), &can->processors},
                  {CL_DEVICE_LOCAL_MEM_SIZE, sizeof(cl_ulong), &can->local_bytes},
                  {CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof can->max_group, &can->max_group},
                  {CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof can->max_items, can->max_items},
@@ -242,6 +243,26 @@ static cl_int choose_pointers(cs_device *device, const extensions *has, bool for
   return CL_SUCCESS;
 }
 
+/* NVIDIA's OpenCL does not tell these. A row serves from its compute capability on. */
+static void describe_processors(cs_capabilities *can) {
+  static const struct {
+    unsigned arch, shared_kib, threads, blocks;
+  } cards[] = {{120, 100, 1536, 24}, {110, 228, 1536, 24}, {90, 228, 2048, 32},
+               {89, 100, 1536, 24},  {87, 164, 1536, 16},  {86, 100, 1536, 16},
+               {80, 164, 2048, 32},  {75, 64, 1024, 16},   {0, 96, 2048, 32}};
+  size_t i = 0;
+  while (cards[i].arch > can->ptx_arch)
+    i++;
+  can->processor_threads = cards[i].threads, can->processor_blocks = cards[i].blocks;
+  can->shared_processor = can->nvidia ? cards[i].shared_kib * KIB : can->shared_optin;
+  can->shared_reserved = can->ptx_arch >= 80 ? KIB : 0;
+  can->large_arrays = can->ptx_arch >= 80;
+  if (can->large_arrays)
+    can->shared_optin = can->shared_processor - can->shared_reserved - KIB;
+  can->tells_registers = can->nvidia;
+  can->blocks_meet = can->routes & CS_ROUTE_NATIVE;
+}
+
 cudaError_t cs_capabilities_read(cs_device *device) {
   cs_capabilities *can = &device->can;
   bool addresses, handles, native, portable;
@@ -281,6 +302,6 @@ cudaError_t cs_capabilities_read(cs_device *device) {
   can->shared_default = CS_BLOCK_SHARED - can->local_overhead;
   can->shared_optin = can->local_bytes >= 96 * KIB ? smaller(can->local_bytes - 32 * KIB, 227 * KIB)
                                                    : can->shared_default;
-  can->shared_processor = can->nvidia ? 2 * can->local_bytes : can->shared_optin;
+  describe_processors(can);
   return cs_cl(choose_pointers(device, &has, addresses, handles), "clGetDeviceInfo");
 }

@@ -10,7 +10,7 @@
 enum { CS_MAX_DEVICES = 32, CS_LOCKS = 1024, CS_LIMITS = cudaLimitPersistingL2CacheSize + 1 };
 
 /* What a multiprocessor holds at once, as of compute capability 8.0. */
-enum { CS_PROCESSOR_THREADS = 2048, CS_PROCESSOR_BLOCKS = 32 };
+enum { CS_PROCESSOR_THREADS = 2048, CS_PROCESSOR_BLOCKS = 32, CS_PROCESSOR_REGISTERS = 65536 };
 
 /* What a block may have on every device, as in CUDA. */
 enum { CS_BLOCK_THREADS = 1024, CS_BLOCK_DEPTH = 64, CS_BLOCK_SHARED = 48 << 10 };
@@ -57,9 +57,13 @@ typedef struct {
    * builds from source, and is never called from a thread of ours. */
   bool checker;
   size_t memory_bytes, max_allocation;
-  size_t local_bytes;                  /* what OpenCL allows a work-group */
-  size_t shared_default, shared_optin; /* what CUDA code is offered of that */
-  size_t shared_processor;
+  size_t local_bytes;                       /* what OpenCL allows a work-group */
+  size_t shared_default, shared_optin;      /* what CUDA code is offered of that */
+  size_t shared_processor, shared_reserved; /* the second, of that for each block */
+  unsigned processors, processor_threads, processor_blocks;
+  bool large_arrays;    /* a kernel's own local arrays may fill a multiprocessor */
+  bool tells_registers; /* see registers.h */
+  bool blocks_meet;     /* resident blocks see each other's writes, and may wait for them */
   size_t stack_bytes; /* of the threads that run blocks, or 0 if that is for the driver to check */
   size_t local_overhead; /* what the driver adds to a kernel that has dynamic local memory */
   size_t max_group, max_items[16];

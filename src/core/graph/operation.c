@@ -5,6 +5,7 @@
 #include "conditional.h"
 #include "graph.h"
 #include "src/check_format.h"
+#include "src/core/grids/grids.h"
 #include "src/core/stream/trace.h"
 
 #include <stdalign.h>
@@ -46,7 +47,7 @@ cudaError_t cs_note_refusal(const cs_launch *launch, cudaError_t error) {
 }
 
 static cudaError_t run_kernel(cs_stream *stream, const cs_launch *launch) {
-  cudaError_t error = cs_note_refusal(launch, cs_launch_run(stream, launch));
+  cudaError_t error = cs_note_refusal(launch, cs_grid_run(stream, launch));
   if (!error && stream->device->can.checker)
     cs_tell_checker(CS_CHECK_RAN "%s %s", launch->kernel->entry, launch->kernel->display);
   return error;
@@ -84,10 +85,10 @@ cudaError_t cs_operation_run(cs_stream *stream, const cs_operation *operation, c
   }
 }
 
-cudaError_t cs_operation_check(const cs_operation *operation, const cs_device *device) {
+cudaError_t cs_operation_check(const cs_operation *operation, cs_device *device) {
   switch (operation->type) {
   case cudaGraphNodeTypeKernel:
-    return cs_note_refusal(&operation->launch, cs_launch_check(&operation->launch, device));
+    return cs_note_refusal(&operation->launch, cs_grid_check(&operation->launch, device));
   case cudaGraphNodeTypeMemcpy:
     return cs_copy_check(&operation->copy);
   case cudaGraphNodeTypeMemset:

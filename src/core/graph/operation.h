@@ -42,7 +42,7 @@ typedef struct {
 /* Runs the operation in the stream that `handle` names, or captures it. */
 cudaError_t cs_submit(cudaStream_t handle, const cs_operation *operation, cs_timing timing);
 cudaError_t cs_operation_run(cs_stream *stream, const cs_operation *operation, cs_timing timing);
-cudaError_t cs_operation_check(const cs_operation *operation, const cs_device *device);
+cudaError_t cs_operation_check(const cs_operation *operation, cs_device *device);
 
 /* A copy that owns its arguments and its graphs. */
 cudaError_t cs_operation_keep(cs_operation *kept, const cs_operation *operation);

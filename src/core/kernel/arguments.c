@@ -136,7 +136,11 @@ cudaError_t cs_arguments_set(cs_device *device, cs_variant *variant, const cs_la
       if (variant->key.slots)
         bind(&to, sizeof(cl_uint), &(cl_uint){slot_used});
       else
-        bind(&to, cs_launch_local_bytes(launch, argument), NULL);
+        bind(&to,
+             variant->key.large_shared && argument->kind == CS_ARG_DYNAMIC_SHARED
+                 ? 1
+                 : cs_launch_local_bytes(launch, argument),
+             NULL);
       slot_used += cs_round_up(cs_launch_local_bytes(launch, argument), CS_SLOT_ALIGNMENT);
       break;
     case CS_ARG_SLOTS:

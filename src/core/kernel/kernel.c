@@ -13,8 +13,6 @@
 #include <stdlib.h>
 #include <utlist.h>
 
-enum { MAX_SHAPES = 3 };
-
 static int device_count(void) {
   int count;
   (void)cs_device_count(&count);
@@ -86,11 +84,11 @@ size_t cs_kernel_max_dynamic_shared(const cs_kernel *kernel, const cs_device *de
 
 /* The registers a thread may have if __launch_bounds__'s number of blocks is to fit, or 0. */
 static unsigned register_limit(const cs_kernel *kernel) {
-  enum { PROCESSOR_REGISTERS = 65536, PROCESSOR_THREADS = 2048, GRANULE = 8, MOST = 255 };
+  enum { GRANULE = 8, MOST = 255 };
   uint64_t threads = (kernel->record.max_threads + 31ULL) / 32 * 32 * kernel->record.min_blocks;
-  if (!threads || threads > PROCESSOR_THREADS)
+  if (!threads || threads > CS_PROCESSOR_THREADS)
     return 0;
-  unsigned limit = PROCESSOR_REGISTERS / threads / GRANULE * GRANULE;
+  unsigned limit = CS_PROCESSOR_REGISTERS / threads / GRANULE * GRANULE;
   return limit < MOST ? limit : 0;
 }
 
@@ -136,6 +134,7 @@ static void module_options(const cs_kernel *kernel, const cs_device *device, cs_
                  {"CS_ASK_WAVE", waves && can->asks_wave},
                  {"CS_LONE_WARPS", key.lone_warps},
                  {"CS_SLOTS", key.slots},
+                 {"CS_LARGE_SHARED", key.large_shared},
                  {"CS_NO_FP64", !can->fp64},
                  {"CS_LOCKS", can->atomics64 ? 0 : CS_LOCKS},
                  {"CS_DEVICE_MEMORY", key.device_memory},
@@ -243,7 +242,8 @@ static cs_variant *find(const cs_kernel_state *state, const cs_variant_key *key)
         own->items == key->items && own->slots == key->slots && own->buffers >= key->buffers &&
         own->device_memory == key->device_memory && own->most_threads == key->most_threads &&
         own->width_multiple == key->width_multiple && own->one_row == key->one_row &&
-        own->huge_buffers == key->huge_buffers && own->stack_bytes == key->stack_bytes)
+        own->huge_buffers == key->huge_buffers && own->stack_bytes == key->stack_bytes &&
+        own->large_shared == key->large_shared)
       return variant;
   }
   return NULL;
@@ -268,13 +268,14 @@ static cudaError_t find_or_build(const cs_launch *launch, cs_device *device, cs_
   key.items = plan->items;
   key.lone_warps = plan->lone_warps;
   key.slots = plan->slot_bytes;
+  key.large_shared = plan->large_shared;
   key.huge_buffers = route->bit == CS_ROUTE_WIDE && cs_huge_allocation;
   memcpy(key.block, &launch->block, sizeof key.block);
   *variant = find(state, &key);
   exact |=
       route->traits & CS_ONE_SHAPE || (route->bit == CS_ROUTE_WAVES && !device->can.fixed_wave);
   if (!*variant && (!kernel->module || route->traits & CS_ANY_SHAPE ||
-                    (!exact && state->shapes >= MAX_SHAPES))) {
+                    (!exact && state->shapes >= CS_MOST_SHAPES))) {
     forget_shape(&key, launch);
     *variant = find(state, &key);
   }

@@ -12,12 +12,13 @@ typedef struct cs_module cs_module;
 typedef struct {
   const cs_route *route;
   dim3 group;
-  unsigned parts;    /* work-groups for each block */
-  unsigned items;    /* CS_ITEMS, or 0 */
-  bool lone_warps;   /* CS_LONE_WARPS */
-  size_t slot_bytes; /* for CS_ARG_SLOTS, or 0 if its local memory fits */
+  unsigned parts;      /* work-groups for each block */
+  unsigned items;      /* CS_ITEMS, or 0 */
+  bool lone_warps;     /* CS_LONE_WARPS */
+  size_t slot_bytes;   /* for CS_ARG_SLOTS, or 0 if its local memory fits */
+  size_t large_shared; /* CS_LARGE_SHARED, or 0 */
 } cs_plan;
-enum { CS_SLOT_ALIGNMENT = 256 };
+enum { CS_SLOT_ALIGNMENT = 256, CS_MOST_SHAPES = 3 };
 
 /* What a build is specialised for. Zeros mean that it is not. */
 typedef struct {
@@ -25,7 +26,7 @@ typedef struct {
   unsigned block[3], items, buffers;
   unsigned most_threads, width_multiple; /* of the blocks, if it is for more than one shape */
   bool one_row, lone_warps, slots, device_memory, huge_buffers;
-  size_t stack_bytes;
+  size_t stack_bytes, large_shared;
 } cs_variant_key;
 
 /* The last value given to an OpenCL argument. A size of zero means that it is unknown. */
@@ -38,6 +39,7 @@ typedef struct cs_variant {
   cs_variant_key key;
   cl_program program;
   cl_kernel kernel;
+  int registers;       /* 0 until they are asked for */
   size_t max_group;    /* that the driver will run it with */
   uint64_t generation; /* of the device's buffers, when the arguments were set */
   cl_mem handle_table;
@@ -51,6 +53,7 @@ typedef struct {
   unsigned shapes;                         /* how many variants are for one block shape */
   _Atomic cs_route_set refused_routes;     /* by the driver */
   atomic_size_t max_group;                 /* if the driver has built it for less than it allows */
+  atomic_int registers;                    /* of the build that occupancy was last asked of, or 0 */
   atomic_int max_dynamic_shared, carveout; /* -1 until the program sets them */
 } cs_kernel_state;
 
@@ -104,6 +107,7 @@ typedef struct {
   dim3 grid, block;
   size_t shared_bytes;
   void **arguments;
+  bool cooperative;
 } cs_launch;
 
 static inline size_t cs_threads_in(dim3 block) { return (size_t)block.x * block.y * block.z; }
@@ -135,5 +139,7 @@ cudaError_t cs_launch_check(const cs_launch *launch, const cs_device *device);
 cudaError_t cs_launch_run(cs_stream *stream, const cs_launch *launch);
 /* Builds the kernel now, so that running the launch later will not have to. */
 cudaError_t cs_launch_prepare(const cs_launch *launch, cs_device *device);
+/* The same, and gives each thread's registers, or 0 if the driver will not tell. */
+cudaError_t cs_launch_registers(const cs_launch *launch, cs_device *device, int *registers);
 
 #endif

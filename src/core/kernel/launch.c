@@ -4,6 +4,7 @@
 #include "coherence.h"
 #include "module.h"
 #include "reach.h"
+#include "src/core/build/registers.h"
 #include "src/core/memory/mirror.h"
 #include "src/core/memory/service.h"
 #include "src/core/stream/carry.h"
@@ -318,6 +319,29 @@ cudaError_t cs_launch_prepare(const cs_launch *launch, cs_device *device) {
   pthread_mutex_lock(&state->lock);
   cudaError_t error =
       choose_variant(launch, device, &(cs_hidden){0}, false, &(cs_plan){0}, &variant);
+  pthread_mutex_unlock(&state->lock);
+  return error;
+}
+
+cudaError_t cs_launch_registers(const cs_launch *launch, cs_device *device, int *registers) {
+  cs_kernel_state *state = &launch->kernel->states[device->index];
+  cs_variant *variant, *asked = NULL;
+  cudaError_t error = cudaSuccess;
+  pthread_mutex_lock(&state->lock);
+  for (variant = state->variants; variant; variant = variant->next) {
+    const unsigned *block = variant->key.block;
+    asked = variant->registers ? variant : asked;
+    if ((size_t)block[0] * block[1] * block[2] == cs_threads_in(launch->block))
+      break;
+  }
+  /* A program that asks of a second size is searching, and one build must answer for all. */
+  if (!variant && asked)
+    state->shapes = CS_MOST_SHAPES;
+  if (!variant)
+    error = choose_variant(launch, device, &(cs_hidden){0}, false, &(cs_plan){0}, &variant);
+  if (!error && !variant->registers)
+    variant->registers = cs_program_registers(device, variant->program);
+  *registers = error ? 0 : variant->registers;
   pthread_mutex_unlock(&state->lock);
   return error;
 }

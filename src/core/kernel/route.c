@@ -33,6 +33,22 @@ static size_t local_bytes(const cs_launch *launch, const cs_capabilities *can,
   return bytes;
 }
 
+/* Each size is a build, so it is the most with which as many blocks still fit a multiprocessor.
+ * Returns 0 if the launch's local memory cannot be had this way. */
+static size_t large_shared(const cs_launch *launch, const cs_capabilities *can, size_t local) {
+  enum { GRANULE = 256 };
+  const cs_kernel *kernel = launch->kernel;
+  size_t dynamic = cs_round_up(launch->shared_bytes, GRANULE), rest = local - launch->shared_bytes;
+  size_t whole = dynamic + cs_round_up(rest, GRANULE) + can->shared_reserved;
+  if (!can->large_arrays || whole > can->shared_processor ||
+      !cs_kernel_takes(kernel, CS_ARG_DYNAMIC_SHARED) ||
+      cs_module_image(kernel->module)->header.version == 1)
+    return 0;
+  size_t share = can->shared_processor / (can->shared_processor / whole);
+  dynamic += (share - whole) / GRANULE * GRANULE;
+  return kernel->record.shared_bytes + dynamic > can->local_bytes ? dynamic : 0;
+}
+
 static size_t group_limit(const cs_kernel *kernel, const cs_device *device) {
   size_t own = kernel->states[device->index].max_group;
   return own ? own : device->can.max_group;
@@ -100,7 +116,8 @@ static const char *obstacle(const cs_route *route, const cs_launch *launch, cons
     return why;
   if (!shape_group(launch, device, plan))
     return too_many_threads;
-  if (local_bytes(launch, can, route, 1) <= can->local_bytes)
+  size_t local = local_bytes(launch, can, route, 1);
+  if (local <= can->local_bytes || (plan->large_shared = large_shared(launch, can, local)))
     return NULL;
   plan->slot_bytes = local_bytes(launch, can, route, CS_SLOT_ALIGNMENT);
   return route->traits & CS_NO_STAND_INS || !cs_kernel_takes(kernel, CS_ARG_SLOTS) ? too_much_local

@@ -1,0 +1,2 @@
+grid/nested_FLAGS := -rdc=true -lcudadevrt
+grid_RUNS += cooperative@portable nested@portable
