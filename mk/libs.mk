@@ -4,8 +4,8 @@
 has_header = $(shell $(CC) $(CPPFLAGS) -DVKFFT_BACKEND=3 -M -include $(1) -x c /dev/null \
   >/dev/null 2>&1 && echo yes)
 LIB_PARTS := rand $(if $(call has_header,clblast_c.h),blas) $(if $(call has_header,vkFFT.h),fft)
-# cuBLASLt and cuSOLVER are in the cuBLAS library.
-BLAS_ALIASES := $(BUILD)/lib/libcudashim_blasLt.so $(BUILD)/lib/libcudashim_solver.so
+# cuBLASLt, cuSOLVER and cuSPARSE are in the cuBLAS library.
+BLAS_ALIASES := $(patsubst %,$(BUILD)/lib/libcudashim_%.so,blasLt solver sparse)
 OPTIONAL_LIBRARIES := $(LIB_PARTS:%=$(BUILD)/lib/libcudashim_%.so) \
   $(if $(filter blas,$(LIB_PARTS)),$(BLAS_ALIASES))
 
@@ -16,7 +16,8 @@ HAS_SOBOL := $(shell grep -qs '^static const .* h_sobol64_direction_vectors' $(S
 # Each library's OpenCL C, in the order in which it is joined.
 TEXT_rand := include/cudashim/random/engines.h $(addprefix src/libs/rand/,lanes.h words.h fill.cl)
 TEXT_blas := include/toolkit/library_types.h \
-  $(addprefix src/libs/blas/,view.h elements.cl kernels.cl reduce.cl team.cl factor.cl lt.cl)
+  $(addprefix src/libs/blas/,view.h elements.cl kernels.cl reduce.cl team.cl factor.cl lt.cl) \
+  $(addprefix src/libs/sparse/,job.h structure.cl products.cl solves.cl)
 TEXT_fft := src/libs/fft/layout.h src/libs/fft/rearrange.cl
 LINK_blas := -lclblast
 LINK_fft := -lOpenCL
@@ -24,7 +25,7 @@ LINK_fft := -lOpenCL
 .PHONY: libs
 all: libs
 libs: $(OPTIONAL_LIBRARIES)
-	$(if $(filter blas,$(LIB_PARTS)),,@echo 'cuBLAS and cuSOLVER are left out: they need the package libclblast-dev')
+	$(if $(filter blas,$(LIB_PARTS)),,@echo 'cuBLAS, cuSOLVER and cuSPARSE are left out: they need the package libclblast-dev')
 	$(if $(HAS_SOBOL),,@echo 'Sobol generators are left out: they need the package librocrand-dev')
 	$(if $(filter fft,$(LIB_PARTS)),,@echo 'cuFFT is left out: it needs the package libvkfft-dev')
 
@@ -60,7 +61,8 @@ $(SOBOL_OBJECT): src/libs/rand/extract-sobol $(if $(HAS_SOBOL),$(SOBOL_TABLE))
 	$(CC) -c $(@:.o=.s) -o $@
 	@rm $(@:.o=.s)
 
-$(BUILD)/lib/libcudashim_blas.so.0: $(call objects,$(wildcard src/libs/solver/*.c))
+$(BUILD)/lib/libcudashim_blas.so.0: $(call objects,$(wildcard src/libs/sparse/*.c) \
+  $(wildcard src/libs/solver/*.c))
 $(BLAS_ALIASES): $(BUILD)/lib/libcudashim_blas.so.0
 	ln -sf $(<F) $@
 

@@ -1,7 +1,8 @@
 # A program is named for its library, and is left out with it.
-libs_CUDA_PROGRAMS := $(filter $(LIB_PARTS:%=%_%) $(if $(filter blas,$(LIB_PARTS)),solver_%), \
+libs_CUDA_PROGRAMS := $(filter $(LIB_PARTS:%=%_%) $(if $(filter blas,$(LIB_PARTS)),solver_% sparse_%), \
   $(libs_CUDA_PROGRAMS))
-libs_CUDA_PROGRAMS := $(filter-out $(if $(HAS_SOBOL),,rand_sobol),$(libs_CUDA_PROGRAMS))
+libs_CUDA_PROGRAMS := $(filter-out $(if $(HAS_SOBOL),,rand_sobol) \
+  $(if $(HAS_CXSPARSE),,solver_sparse),$(libs_CUDA_PROGRAMS))
 libs_C_PROGRAMS := $(filter $(LIB_PARTS:%=%_%),$(libs_C_PROGRAMS))
 
 libs/blas_gemm_FLAGS := -lcublas
@@ -10,6 +11,11 @@ libs/blas_extensions_FLAGS := -lcublas -lcublasLt
 libs/blas_lt_FLAGS := -O0 -lcublas -lcublasLt
 libs/blas_lapack_FLAGS := -O0 -lcublas
 libs/solver_dense_FLAGS := -O0 -lcusolver
+libs/solver_spectra_FLAGS := -O0 -lcusolver
+libs/solver_sparse_FLAGS := -O0 -lcusolver -lcusparse -ldl
+libs/sparse_basic_FLAGS := -O0 -lcusparse
+libs/sparse_products_FLAGS := -O0 -lcusparse -ldl
+libs/sparse_structure_FLAGS := -O0 -lcusparse -ldl
 libs/blas_legacy_LIBS := -lcudashim_blas
 libs/fft_basic_FLAGS := -lcufft
 libs/fft_callbacks_FLAGS := -rdc=true -lcufft_static -lculibos
@@ -18,11 +24,12 @@ libs/rand_sequences_FLAGS := -lcurand
 libs/rand_sobol_FLAGS := -lcurand
 libs/rand_twister_FLAGS := -lcurand
 
-$(addprefix $(TESTS)/libs/,blas_lapack solver_dense): tests/libs/matrices.cuh
+$(addprefix $(TESTS)/libs/,blas_lapack solver_dense solver_spectra solver_sparse sparse_products \
+  sparse_structure): tests/libs/matrices.cuh tests/libs/sparse_matrices.cuh
 $(addprefix $(TESTS)/libs/rand_,sequences sobol twister): tests/libs/digest.cuh
 
 libs_RUNS += $(addsuffix @portable,$(filter blas_gemm fft_basic,$(libs_PROGRAMS)))
-libs_RUNS += $(addsuffix @oclgrind,$(filter blas_legacy blas_lapack solver_dense,$(libs_PROGRAMS)))
+libs_RUNS += $(addsuffix @oclgrind,$(filter blas_legacy blas_lapack solver_dense sparse_structure,$(libs_PROGRAMS)))
 
 # A CPU gives most of the work to OpenBLAS. These runs keep it on the kernels that a GPU would use.
 TEST_ENV_kernels := CUDASHIM_HOST_BLAS=0

@@ -13,7 +13,7 @@ START_TEST(finds_what_is_not_supported) {
              "#define cuArrayGetPlane hipArrayGetPlane\n"
              "inline void alone() { cudaCheck(cuSquare(2)); ncclGroupStart(); }\n");
   write_file("tree", "a b.cu",
-             "\xef\xbb\xbf#include <cusparse.h>\r\n"
+             "\xef\xbb\xbf#include <cutensor.h>\r\n"
              "#include \"own.h\" // cuArrayGetPlane(0) caf\xe9\r\n"
              "/* cuArrayGetPlane(0)\r\n */ const char *s = \"cuArrayGetPlane(0)\", *r = "
              "R\"x(\")cuArrayGetPlane(0))x\";\r\n"
@@ -29,7 +29,7 @@ START_TEST(finds_what_is_not_supported) {
   ck_assert_int_eq(result.status, 1);
   ck_assert_str_eq(
       result.out,
-      "tree/a b.cu:1: the header cusparse.h is not supported (cuSPARSE)\n"
+      "tree/a b.cu:1: the header cutensor.h is not supported (cuTENSOR)\n"
       "tree/a b.cu:11: cudaIpcGetMemHandle is not supported, and returns an error (The runtime "
       "API)\n"
       "tree/a b.cu:9: cuArrayGetPlane is not supported (The driver API)\n"

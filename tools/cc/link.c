@@ -20,7 +20,7 @@ static const char *library_name_of(const char *path) {
 static bool holds_rival_libraries(const char *folder) {
   static const char *const names[] = {"libcudart.so",   "libcudart_static.a", "libcuda.so",
                                       "libcublas.so",   "libcufft.so",        "libcurand.so",
-                                      "libcusolver.so", "libgomp.so"};
+                                      "libcusolver.so", "libcusparse.so",     "libgomp.so"};
   for (size_t i = 0; i < COUNT_OF(names); i++)
     if (exists(format("%s/%s", folder, names[i])))
       return true;

@@ -125,7 +125,8 @@ static cublasStatus_t reduce(cublasHandle_t handle, int mode, cs_matrix x, cs_ma
                ? CUBLAS_STATUS_EXECUTION_FAILED
                : status;
   }
-  const cudaDataType working = cs_working_type(x.view.type);
+  const cudaDataType working =
+      cs_working_type(mode == CS_DOT ? result_type : (cudaDataType)x.view.type);
   const dim3 block = {CS_THREADS, 1, 1};
   int blocks = x.rows ? (x.rows - 1) / ELEMENTS_A_BLOCK + 1 : 0;
   blocks = blocks < MOST_BLOCKS ? blocks : MOST_BLOCKS;
@@ -147,6 +148,11 @@ static cublasStatus_t reduce(cublasHandle_t handle, int mode, cs_matrix x, cs_ma
     status = cs_transfer(handle, result, out.data, cs_type_size(result_type));
   cs_release(handle, &scratch);
   return status;
+}
+
+cublasStatus_t cs_dot(cublasHandle_t handle, cs_matrix x, cs_matrix y, void *result,
+                      cudaDataType type) {
+  return reduce(handle, CS_DOT, x, y, result, type);
 }
 
 static cublasStatus_t dot(cublasHandle_t handle, cs_matrix x, cs_matrix y, void *result,

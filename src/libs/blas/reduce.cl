@@ -79,7 +79,7 @@ __kernel void finish_reduction(OPERANDS) {
     all.x = hypot(hypot(sqrt(all.x) / SCALE, sqrt(all.y)), sqrt(all.z) * SCALE);
   if (job.c.type == CUDA_R_64I)
     *(__global long *)c = index_of(all);
-  else if (job.c.type == CUDA_R_32I)
+  else if (job.mode == CS_LARGEST || job.mode == CS_LEAST)
     *(__global int *)c = index_of(all);
   else
     store(c, 0, job.c.type, from_parts(all.x, all.y));

@@ -81,14 +81,14 @@ bool cs_fits(const cs_matrix *a, int batches) {
     return true;
   const cs_lib_place place = cs_lib_locate(a->data);
   if (!place.room) {
-    cs_lib_explain("cuBLAS: the operand at %p is not device memory", a->data);
+    cs_lib_explain("a library's operand at %p is not device memory", a->data);
     return false;
   }
   const double size = (double)cs_type_size(a->view.type);
   const double shift = batches > 1 ? (double)a->view.batch_step * (batches - 1) : 0;
   if (((double)a->extent + fmax(shift, 0)) * size > (double)place.room ||
       (place.buffer && -shift * size > (double)place.offset)) {
-    cs_lib_explain("cuBLAS: the operand at %p does not fit in its allocation", a->data);
+    cs_lib_explain("a library's operand at %p does not fit in its allocation", a->data);
     return false;
   }
   return true;

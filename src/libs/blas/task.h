@@ -75,6 +75,9 @@ cublasStatus_t cs_transfer(cublasHandle_t handle, void *to, const void *from, si
 /* C = alpha A + beta B, or as `mode` says. */
 cublasStatus_t cs_combine(cs_task task);
 cublasStatus_t cs_copy(cublasHandle_t handle, cs_matrix from, cs_matrix to);
+/* The result goes where the pointer mode says. */
+cublasStatus_t cs_dot(cublasHandle_t handle, cs_matrix x, cs_matrix y, void *result,
+                      cudaDataType type);
 /* C = alpha A B + beta C. */
 cublasStatus_t cs_multiply(cs_task task);
 /* C = alpha A^-1 C, for a triangular A. */

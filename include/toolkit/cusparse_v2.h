@@ -1,0 +1,2 @@
+/* An older name for cusparse.h. */
+#include <cusparse.h>
