@@ -29,6 +29,19 @@ typedef enum {
   CUSOLVER_STATUS_INVALID_WORKSPACE = 31
 } cusolverStatus_t;
 
+typedef enum {
+  CUSOLVER_EIG_TYPE_1 = 1,
+  CUSOLVER_EIG_TYPE_2,
+  CUSOLVER_EIG_TYPE_3
+} cusolverEigType_t;
+typedef enum { CUSOLVER_EIG_MODE_NOVECTOR, CUSOLVER_EIG_MODE_VECTOR } cusolverEigMode_t;
+typedef enum {
+  CUSOLVER_EIG_RANGE_ALL = 1001,
+  CUSOLVER_EIG_RANGE_I,
+  CUSOLVER_EIG_RANGE_V
+} cusolverEigRange_t;
+typedef enum { CUSOLVER_ALG_0, CUSOLVER_ALG_1, CUSOLVER_ALG_2 } cusolverAlgMode_t;
+
 #define __CUDASHIM_SOLVER __CUDASHIM_API cusolverStatus_t
 __CUDASHIM_SOLVER cusolverGetVersion(int *version);
 __CUDASHIM_SOLVER cusolverGetProperty(libraryPropertyType type, int *value);
