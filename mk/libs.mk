@@ -9,6 +9,8 @@ BLAS_ALIASES := $(patsubst %,$(BUILD)/lib/libcudashim_%.so,blasLt solver sparse)
 OPTIONAL_LIBRARIES := $(LIB_PARTS:%=$(BUILD)/lib/libcudashim_%.so) \
   $(if $(filter blas,$(LIB_PARTS)),$(BLAS_ALIASES))
 
+HAS_CXSPARSE := $(call has_header,suitesparse/cs.h)
+
 # Joe and Kuo's direction vectors, as rocRAND's header defines them. Nothing of rocRAND is linked.
 SOBOL_TABLE ?= /usr/include/rocrand/rocrand_sobol64_precomputed.h
 HAS_SOBOL := $(shell grep -qs '^static const .* h_sobol64_direction_vectors' $(SOBOL_TABLE) && echo yes)
@@ -19,13 +21,14 @@ TEXT_blas := include/toolkit/library_types.h \
   $(addprefix src/libs/blas/,view.h elements.cl kernels.cl reduce.cl team.cl factor.cl lt.cl) \
   $(addprefix src/libs/sparse/,job.h structure.cl products.cl solves.cl)
 TEXT_fft := src/libs/fft/layout.h src/libs/fft/rearrange.cl
-LINK_blas := -lclblast
+LINK_blas := -lclblast $(if $(HAS_CXSPARSE),-lcxsparse)
 LINK_fft := -lOpenCL
 
 .PHONY: libs
 all: libs
 libs: $(OPTIONAL_LIBRARIES)
 	$(if $(filter blas,$(LIB_PARTS)),,@echo 'cuBLAS, cuSOLVER and cuSPARSE are left out: they need the package libclblast-dev')
+	$(if $(HAS_CXSPARSE),,@echo 'The sparse solvers are left out: they need the package libsuitesparse-dev')
 	$(if $(HAS_SOBOL),,@echo 'Sobol generators are left out: they need the package librocrand-dev')
 	$(if $(filter fft,$(LIB_PARTS)),,@echo 'cuFFT is left out: it needs the package libvkfft-dev')
 
@@ -62,7 +65,7 @@ $(SOBOL_OBJECT): src/libs/rand/extract-sobol $(if $(HAS_SOBOL),$(SOBOL_TABLE))
 	@rm $(@:.o=.s)
 
 $(BUILD)/lib/libcudashim_blas.so.0: $(call objects,$(wildcard src/libs/sparse/*.c) \
-  $(wildcard src/libs/solver/*.c))
+  $(filter-out $(if $(HAS_CXSPARSE),,src/libs/solver/sparse_%),$(wildcard src/libs/solver/*.c)))
 $(BLAS_ALIASES): $(BUILD)/lib/libcudashim_blas.so.0
 	ln -sf $(<F) $@
 
