@@ -53,6 +53,7 @@ static const struct {
     {"exchanges", add_exchanges},
     {"share-locals", share_local_arrays},
     {"split", split_at_grid_syncs},
+    {"members", lift_member_pointers},
     {"legalise", legalise},
     {"by-value", copy_by_value_parameters},
 };

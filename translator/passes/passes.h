@@ -28,6 +28,7 @@ void share_local_arrays(LLVMModuleRef module);
 void withdraw_unsupported_kernels(LLVMModuleRef module);
 void add_exchanges(LLVMModuleRef module);
 void split_at_grid_syncs(LLVMModuleRef module);
+void lift_member_pointers(LLVMModuleRef module);
 void legalise(LLVMModuleRef module);
 void copy_by_value_parameters(LLVMModuleRef module);
 
