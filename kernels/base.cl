@@ -41,6 +41,13 @@
 #define CS_FP64 0
 #endif
 
+/* A line's number, or for `cudashim check` the same with its marks. */
+#ifdef CS_CHECKING
+#define CS_LINE(plain, marked) marked
+#else
+#define CS_LINE(plain, marked) plain
+#endif
+
 #define CS_FUNCTION static inline
 
 /* CUDA code reads the same bytes as several types, so every access to memory goes through a type

@@ -91,6 +91,7 @@ enum {
   CS_KERNEL_UNSUPPORTED = 1 << 10,  /* must not be launched; its remark says why */
   CS_KERNEL_FENCES = 1 << 11,       /* needs a fence of device scope */
   CS_KERNEL_REAL_ATOMICS = 1 << 12, /* adds floats or doubles atomically */
+  CS_KERNEL_MAY_FAIL = 1 << 24,     /* has an assert or a trap */
   /* Its terms for the waves route. */
   CS_KERNEL_WHOLE_WARPS = 1 << 13,  /* the block's width is a multiple of 32 */
   CS_KERNEL_WARPS_POLL = 1 << 14,   /* no two warps share a wave */
@@ -194,7 +195,10 @@ typedef struct {
   uint32_t size, offset;
 } cs_module_argument;
 
-enum { CS_VARIABLE_CONSTANT = 1 << 0, CS_VARIABLE_MANAGED = 1 << 1 };
+/* A spaced variable has CS_VARIABLE_GAP unused bytes after it, where a checker can see an overrun.
+ */
+enum { CS_VARIABLE_CONSTANT = 1 << 0, CS_VARIABLE_MANAGED = 1 << 1, CS_VARIABLE_SPACED = 1 << 2 };
+enum { CS_VARIABLE_GAP = 32 };
 
 /* An old-style texture or surface reference is an 8-byte variable that holds the object. */
 typedef struct {

@@ -63,7 +63,7 @@ static const struct {
   void (*run)(Kernel *kernel);
 } steps[] = {
     {"parameters", plan_parameters}, {"spaces", infer_spaces},   {"waiting", add_waiting_points},
-    {"routes", find_routes},         {"kept", find_kept_values},
+    {"routes", find_routes},         {"kept", find_kept_values}, {"handover", find_handovers},
 };
 
 static bool dumps_after(const Options *options, const char *name) {

@@ -44,9 +44,10 @@ typedef struct {
 
 typedef struct {
   Spaces spaces;
-  bool kept;       /* across a wait or a call */
-  bool regroups;   /* a warp operation before which sub-groups wait for the whole block */
-  unsigned number; /* of its C variable, from 1 */
+  bool kept;         /* across a wait or a call */
+  bool regroups;     /* a warp operation before which sub-groups wait for the whole block */
+  unsigned number;   /* of its C variable, from 1 */
+  unsigned handover; /* the marks of check_format.h */
 } Value;
 
 typedef struct {
@@ -80,6 +81,7 @@ void infer_spaces(Kernel *kernel);
 void add_waiting_points(Kernel *kernel);
 void find_routes(Kernel *kernel);
 void find_kept_values(Kernel *kernel);
+void find_handovers(Kernel *kernel);
 
 /* Prints its instructions on stderr, with what the steps have found so far. */
 void dump_kernel(Kernel *kernel);

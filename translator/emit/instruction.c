@@ -1,14 +1,17 @@
 /* Sends each instruction to its emitter, and handles those that only move parts about. */
 #include "emit.h"
+#include "src/check_format.h"
 
 /* All of a source line's statements share a line, so that tools report the user's line. */
 static void mark_line(Emitter *e) {
   const char *file;
   unsigned line = e->options->lines ? source_line(e->instruction, &file) : 0;
   bool same_file = line && e->file && !strcmp(file, e->file);
-  if (!line || (same_file && line == e->line))
+  unsigned marked =
+      line ? line + value_of(e->kernel, e->instruction)->handover * CS_MARKED_LINE : 0;
+  if (!line || (same_file && marked == e->line))
     return;
-  text_print(&e->body, "\n#line %u", line);
+  text_print(&e->body, marked == line ? "\n#line %u" : "\n#line CS_LINE(%u, %u)", line, marked);
   if (!same_file) {
     text_print(&e->body, " \"");
     for (const unsigned char *at = (const unsigned char *)file; *at; at++)
@@ -17,7 +20,7 @@ static void mark_line(Emitter *e) {
   }
   text_print(&e->body, "\n ");
   e->file = file;
-  e->line = line;
+  e->line = marked;
 }
 
 static const char *input(Emitter *e, unsigned index, unsigned part) {

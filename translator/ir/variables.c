@@ -3,6 +3,8 @@
  * stored as an offset into it, with a relocation. */
 #include "variables.h"
 
+#include "src/module_format.h"
+
 /* The format keeps sizes in 32 bits. Variables that start as zero take no room in it. */
 enum { LARGEST_IMAGE = 1 << 30, LARGEST_ALIGNMENT = 256 };
 
@@ -137,6 +139,10 @@ static void place(Variables *variables, LLVMTargetDataRef layout, LLVMValueRef g
     alignment = 16;
   variable->offset = align_up(variables->bytes, alignment);
   variables->bytes = variable->offset + (variable->size ? variable->size : 1);
+  LLVMTypeKind kind = LLVMGetTypeKind(LLVMGlobalGetValueType(global));
+  variable->spaced = LLVMGetLinkage(global) == LLVMExternalLinkage &&
+                     (kind == LLVMArrayTypeKind || kind == LLVMStructTypeKind);
+  variables->bytes += variable->spaced ? CS_VARIABLE_GAP : 0;
   list_add(&variables->all, variable);
   map_put(&variables->by_global, global, variable);
 }

@@ -8,6 +8,7 @@ typedef struct {
   LLVMValueRef global;
   uint64_t offset, size;
   bool read_only; /* to kernels */
+  bool spaced;    /* CS_VARIABLE_SPACED */
 } Variable;
 
 typedef struct {

@@ -174,7 +174,7 @@ static cs_span pack_variables(Packer *p, const Variables *variables) {
     const Variable *variable = named.items[i];
     const char *section = LLVMGetSection(variable->global);
     cs_module_variable record = {pack_string(p, name_of(variable->global)), variable->offset,
-                                 variable->size, 0, 0};
+                                 variable->size, variable->spaced ? CS_VARIABLE_SPACED : 0, 0};
     if (LLVMGetPointerAddressSpace(LLVMTypeOf(variable->global)) == IR_CONSTANT_SPACE)
       record.flags |= CS_VARIABLE_CONSTANT;
     if (section && !strcmp(section, "cudashim.managed"))

@@ -242,6 +242,28 @@ static bool has_managed(const cs_image *image) {
   return false;
 }
 
+/* The simulator reports a kernel's access to bytes that the host has mapped. It ignores a map's
+ * offset, and counts the byte before. It would go on reporting for the next buffer in the same
+ * place, so these are never released. */
+static cudaError_t watch_gaps(const cs_image *image, const cs_allocation *allocation) {
+  cl_int code = CL_SUCCESS;
+  for (uint32_t i = 0; i < image->header.variables.count && !code; i++) {
+    cs_module_variable variable;
+    cs_image_item(image, image->header.variables, i, &variable, sizeof variable);
+    cl_buffer_region gap = {cs_offset(allocation, cs_pointer(allocation)) + variable.offset +
+                                variable.size + 1,
+                            CS_VARIABLE_GAP - 1};
+    cl_mem part = variable.flags & CS_VARIABLE_SPACED
+                      ? clCreateSubBuffer(cs_buffer_mem(allocation->buffer), 0,
+                                          CL_BUFFER_CREATE_TYPE_REGION, &gap, &code)
+                      : NULL;
+    if (part)
+      clEnqueueMapBuffer(allocation->device->service_queue, part, CL_TRUE, CL_MAP_WRITE, 0,
+                         gap.size, 0, NULL, NULL, &code);
+  }
+  return cs_cl(code, "mapping the gap after a variable");
+}
+
 static cudaError_t load_variables(cs_module *module, cs_device *device) {
   bool managed = has_managed(&module->image);
   if (managed && !device->can.maps_host) {
@@ -258,6 +280,8 @@ static cudaError_t load_variables(cs_module *module, cs_device *device) {
   error = upload_variables(&module->image, allocation);
   if (!error)
     error = mirror_managed(module, allocation);
+  if (!error && device->can.checker)
+    error = watch_gaps(&module->image, allocation);
   if (error) {
     cs_mirrors_remove_within(allocation);
     cs_memory_release(allocation);
