@@ -53,8 +53,12 @@ int main() {
 
   long long *out = upload(std::vector<long long>(16));
   edges<<<1, 2>>>(out, {0, -1, INT_MIN, 32, 1e30F, NAN, 1 + 0x1p-13F, NAN});
-  const long long want[] = {0,       0, -1,        0, UINT_MAX,  0,       INT_MIN,        INT_MAX,
-                            INT_MIN, 0, LLONG_MAX, 0, LLONG_MIN, INT_MIN, (1 << 18) + 16, 0};
+  // OpenCL leaves it to the driver whether a product and a sum are fused.
+  const int last_bits = getenv("EXPECT_UNFUSED") ? 0 : 16;
+  const long long want[] = {0,         0,       -1,        0,       UINT_MAX,
+                            0,         INT_MIN, INT_MAX,   INT_MIN, 0,
+                            LLONG_MAX, 0,       LLONG_MIN, INT_MIN, (1 << 18) + last_bits,
+                            0};
   auto got = download(out, 16);
   for (int i = 0; i < 16; i++)
     expect("edge", i, got[i], want[i]);

@@ -39,6 +39,8 @@ static void describe(Emitter *e) {
   record->flags |= kernel->route_flags | (kernel->indirect ? CS_KERNEL_INDIRECT : 0) |
                    (kernel->builtin_flags & BUILTIN_SYSTEM_ATOMIC ? CS_KERNEL_SYSTEM_ATOMICS : 0) |
                    (e->options->flush_denormals ? CS_KERNEL_FLUSH_DENORMALS : 0);
+  if (kernel->builtin_flags & BUILTIN_STATUS && kernel->builtin_flags & BUILTIN_EXITS)
+    record->flags |= CS_KERNEL_MAY_FAIL;
   record->routes = kernel->routes;
   text_append(&e->out->parameters, kernel->layouts, kernel->layout_count * sizeof *kernel->layouts);
   record->max_threads = attribute_number(kernel->ir, ATTRIBUTE_MAX_THREADS);

@@ -4,6 +4,7 @@
 #include "coherence.h"
 #include "module.h"
 #include "reach.h"
+#include "src/core/build/late_links.h"
 #include "src/core/build/registers.h"
 #include "src/core/memory/mirror.h"
 #include "src/core/memory/service.h"
@@ -95,6 +96,15 @@ static bool reaches_host_memory(const cs_launch *launch, const cs_hidden *memory
   return reaches;
 }
 
+static bool is_given_host_memory(const cs_launch *launch, const cs_hidden *memory) {
+  for (uint32_t i = 0; i < launch->kernel->record.arguments.count; i++) {
+    const cs_allocation *allocation = cs_memory_find(pointer_of(launch, memory, i));
+    if (allocation && allocation->kind != CS_MEMORY_DEVICE)
+      return true;
+  }
+  return false;
+}
+
 static cudaError_t choose_variant(const cs_launch *launch, cs_device *device,
                                   const cs_hidden *memory, bool exact, cs_plan *plan,
                                   cs_variant **variant) {
@@ -134,9 +144,8 @@ static cudaError_t enqueue_groups(cs_stream *stream, const cs_launch *launch, co
     const size_t global[3] = {groups.x * local[0], groups.y * local[1], groups.z * local[2]};
     error = cs_arguments_set(stream->device, variant, launch, memory, buffers);
     if (!error)
-      error = cs_cl(clEnqueueNDRangeKernel(stream->queue, variant->kernel, 3, NULL, global, local,
-                                           0, NULL, row == left ? cs_trace_event() : NULL),
-                    "clEnqueueNDRangeKernel");
+      error = cs_enqueue_kernel(stream->device, stream->queue, variant->kernel, global, local,
+                                row == left ? cs_trace_event() : NULL);
   }
   return error;
 }
@@ -231,6 +240,8 @@ static cudaError_t submit(cs_stream *stream, const cs_launch *launch, cs_hidden 
     uint64_t ticket = cs_stream_end(stream);
     if (reports)
       stream->status_ticket = ticket;
+    if (kernel->record.flags & CS_KERNEL_MAY_FAIL)
+      stream->may_fail = true;
     cs_trace_work(stream, "kernel", kernel->display, 0, 0);
   }
   if (locks)
@@ -302,6 +313,8 @@ cudaError_t cs_launch_run(cs_stream *stream, const cs_launch *launch) {
     error = cs_module_variables(kernel->module, device, &memory.variables);
   if (!error && cs_kernel_passes(kernel, device, NULL, CS_ARG_HEAP))
     error = get_heap(device, &memory.heap);
+  if (!error && cs_failure_may_be_ahead(stream) && is_given_host_memory(launch, &memory))
+    error = cs_await_failure(stream);
   if (!error && cs_adopted_ranges)
     error = mirror_arguments(device, launch);
   if (!error)

@@ -25,7 +25,8 @@ static atomic_bool opened;
 
 static bool is_busy(cs_device *device) {
   bool busy = false;
-  for (cs_stream *stream = device->streams; stream && !cs_device_gone(device); stream = stream->next)
+  for (cs_stream *stream = device->streams; stream && !cs_device_gone(device);
+       stream = stream->next)
     busy |= cs_stream_query(stream) == cudaErrorNotReady;
   return busy;
 }

@@ -71,6 +71,7 @@ static cudaError_t collect(cs_stream *stream, bool held_back) {
                          status.error < cudaErrorUnknown ? status.error : cudaErrorIllegalAddress);
   if (!error && finished) {
     stream->status_ticket = 0;
+    stream->may_fail = false;
     stream->device->unread_reports--;
   }
   return error;

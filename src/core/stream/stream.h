@@ -39,6 +39,7 @@ struct CUstream_st {
   pthread_mutex_t launch_lock;
   cs_allocation *status, *spill, *slots;
   _Atomic uint64_t status_ticket; /* of the last kernel that may have written to it, or 0 */
+  atomic_bool may_fail;           /* one of those kernels has CS_KERNEL_MAY_FAIL */
 
   struct cs_capture *_Atomic capture;
   cudaGraphNode_t *capture_tips; /* what the next captured node depends on */
