@@ -21,8 +21,9 @@
 /* The names of operations and spaces start with an underscore here, since any may be a macro. */
 #define CS_IN_global global
 #define CS_IN_local local
-#define CS_ATOMIC_HEAD(op, T, in, ...)                                                             \
-  CS_FUNCTION T cs_atomic##op##_##T##in(volatile CS_IN##in T *p, __VA_ARGS__)
+#define CS_ATOMIC_AND ,
+#define CS_ATOMIC_HEAD(op, T, in, rest)                                                            \
+  CS_FUNCTION T cs_atomic##op##_##T##in(volatile CS_IN##in T *p, rest)
 
 /* Each of these defines one operation. OpenCL 1.2's own promise no more than work-group scope. */
 #if CS_SCOPES
@@ -34,7 +35,7 @@
 #endif
 #define CS_ATOMIC_BUILTIN(op, T, in, old, new, As)                                                 \
   CS_ATOMIC_HEAD(op, T, in, T v) { return CS_ATOMIC_CALL(old, new, As, in, v); }
-#define CS_ATOMIC_LOOP(op, T, in, Bits, next, ...)                                                 \
+#define CS_ATOMIC_LOOP(op, T, in, Bits, next, instruction, reg)                                    \
   CS_ATOMIC_HEAD(op, T, in, T v) {                                                                 \
     Bits seen, found = 0;                                                                          \
     do {                                                                                           \
@@ -81,8 +82,9 @@
   }
 #define CS_LOCK_SALT_global 0
 #define CS_LOCK_SALT_local 67 * get_group_id(0)
-#define CS_ATOMIC_LOCKED(op, T, in, Bits, next, ...)                                               \
-  CS_ATOMIC_HEAD(op, T, in, T v, global uint *cs_locks) CS_ATOMIC_WITH_LOCK(T, in, next)
+#define CS_ATOMIC_LOCKED(op, T, in, Bits, next, instruction, reg)                                  \
+  CS_ATOMIC_HEAD(op, T, in, T v CS_ATOMIC_AND global uint *cs_locks)                               \
+  CS_ATOMIC_WITH_LOCK(T, in, next)
 
 /* The families. `DEFINE` is one of the macros above that take the next value. */
 #define CS_ATOMICS_ORDERED(DEFINE, T, Signed, in, bits, reg)                                       \
@@ -96,10 +98,10 @@
 
 #define CS_ATOMICS_INTEGER(DEFINE, T, Signed, in)                                                  \
   CS_ATOMICS_ORDERED(DEFINE, T, Signed, in, , )                                                    \
-  DEFINE(_add, T, in, T, old + v, )                                                                \
-  DEFINE(_sub, T, in, T, old - v, )                                                                \
-  DEFINE(_exchange, T, in, T, v, )                                                                 \
-  DEFINE(_nand, T, in, T, ~(old & v), )
+  DEFINE(_add, T, in, T, old + v, , )                                                              \
+  DEFINE(_sub, T, in, T, old - v, , )                                                              \
+  DEFINE(_exchange, T, in, T, v, , )                                                               \
+  DEFINE(_nand, T, in, T, ~(old & v), , )
 
 #if CS_SCOPES
 #define CS_ATOMIC_SWAP(T, in, prefix)                                                              \
@@ -111,11 +113,13 @@
 #define CS_ATOMIC_SWAP(T, in, prefix) prefix##_cmpxchg(p, expected, v)
 #endif
 #define CS_ATOMICS_BASE(T, in, prefix)                                                             \
-  CS_ATOMIC_HEAD(_cas, T, in, T expected, T v) { return CS_ATOMIC_SWAP(T, in, prefix); }           \
+  CS_ATOMIC_HEAD(_cas, T, in, T expected CS_ATOMIC_AND T v) {                                      \
+    return CS_ATOMIC_SWAP(T, in, prefix);                                                          \
+  }                                                                                                \
   CS_ATOMIC_BUILTIN(_add, T, in, prefix##_add, _fetch_add, T)                                      \
   CS_ATOMIC_BUILTIN(_sub, T, in, prefix##_sub, _fetch_sub, T)                                      \
   CS_ATOMIC_BUILTIN(_exchange, T, in, prefix##_xchg, _exchange, T)                                 \
-  CS_ATOMIC_LOOP(_nand, T, in, T, ~(old & v), )
+  CS_ATOMIC_LOOP(_nand, T, in, T, ~(old & v), , )
 
 #define CS_ATOMICS_BITWISE(T, Signed, in, prefix)                                                  \
   CS_ATOMIC_BUILTIN(_and, T, in, prefix##_and, _fetch_and, T)                                      \
@@ -128,20 +132,20 @@
 
 #define CS_ATOMICS_REAL(ADD, DEFINE, T, Bits, in, type, reg)                                       \
   ADD(_add, T, in, Bits, old + v, "add." type, reg)                                                \
-  DEFINE(_sub, T, in, Bits, old - v, )                                                             \
-  DEFINE(_min, T, in, Bits, fmin(old, v), )                                                        \
-  DEFINE(_max, T, in, Bits, fmax(old, v), )                                                        \
-  DEFINE(_exchange, T, in, Bits, v, )
+  DEFINE(_sub, T, in, Bits, old - v, , )                                                           \
+  DEFINE(_min, T, in, Bits, fmin(old, v), , )                                                      \
+  DEFINE(_max, T, in, Bits, fmax(old, v), , )                                                      \
+  DEFINE(_exchange, T, in, Bits, v, , )
 
 #define CS_ATOMICS_SOFT(DEFINE, in)                                                                \
-  DEFINE(_add, cs_soft, in, ulong, cs_soft_dadd_rn(old, v), )                                      \
-  DEFINE(_sub, cs_soft, in, ulong, cs_soft_dadd_rn(old, v ^ CS_SOFT_SIGN), )                       \
-  DEFINE(_min, cs_soft, in, ulong, cs_soft_minnum(old, v), )                                       \
-  DEFINE(_max, cs_soft, in, ulong, cs_soft_maxnum(old, v), )                                       \
-  DEFINE(_exchange, cs_soft, in, ulong, v, )
+  DEFINE(_add, cs_soft, in, ulong, cs_soft_dadd_rn(old, v), , )                                    \
+  DEFINE(_sub, cs_soft, in, ulong, cs_soft_dadd_rn(old, v ^ CS_SOFT_SIGN), , )                     \
+  DEFINE(_min, cs_soft, in, ulong, cs_soft_minnum(old, v), , )                                     \
+  DEFINE(_max, cs_soft, in, ulong, cs_soft_maxnum(old, v), , )                                     \
+  DEFINE(_exchange, cs_soft, in, ulong, v, , )
 
 #define CS_ATOMICS_NARROW(T, Signed, in)                                                           \
-  CS_ATOMIC_HEAD(_cas, T, in, T expected, T v) {                                                   \
+  CS_ATOMIC_HEAD(_cas, T, in, T expected CS_ATOMIC_AND T v) {                                      \
     uint byte = (uint)(ulong)p & 3, shift = 8 * byte, others = ~((uint)(T)~0U << shift);           \
     volatile CS_IN##in uint *word =                                                                \
         (volatile CS_IN##in uint *)((volatile CS_IN##in uchar *)p - byte);                         \
@@ -156,12 +160,13 @@
 
 /* The hardware's own sums of reals. AMD's are lost on the way to host memory, so they wait for a
  * launch with CS_DEVICE_MEMORY, which reaches none. */
-#define CS_ATOMIC_AMD(op, T, in, ...)                                                              \
+#define CS_ATOMIC_AMD(op, T, in, Bits, next, instruction, reg)                                     \
   CS_ATOMIC_HEAD(op, T, in, T v) { return CS_AMD_ADD_##T##in((CS_IN##in T *)p, v); }
 #define CS_AMD_ADD_float_global __builtin_amdgcn_global_atomic_fadd_f32
 #define CS_AMD_ADD_double_global __builtin_amdgcn_global_atomic_fadd_f64
 #define CS_AMD_ADD_float_local(p, v) __builtin_amdgcn_ds_faddf(p, v, 0, 0, false)
-#define CS_ATOMIC_EXTENSION(op, T, in, ...) CS_ATOMIC_BUILTIN(op, T, in, , _fetch_add, T)
+#define CS_ATOMIC_EXTENSION(op, T, in, Bits, next, instruction, reg)                               \
+  CS_ATOMIC_BUILTIN(op, T, in, , _fetch_add, T)
 
 #if defined(CS_DEVICE_MEMORY) && (defined(__gfx90a__) || defined(__gfx942__))
 #define CS_ADD_float_global CS_ATOMIC_AMD
@@ -205,7 +210,8 @@ CS_ATOMICS_32(_local)
 #define CS_LOCK_PARAMETER , global uint *cs_locks
 #define CS_ATOMIC_64 CS_ATOMIC_LOCKED
 #define CS_ATOMICS_64(in)                                                                          \
-  CS_ATOMIC_HEAD(_cas, ulong, in, ulong expected, ulong v, global uint *cs_locks)                  \
+  CS_ATOMIC_HEAD(_cas, ulong, in,                                                                  \
+                 ulong expected CS_ATOMIC_AND ulong v CS_ATOMIC_AND global uint *cs_locks)         \
   CS_ATOMIC_WITH_LOCK(ulong, in, old == expected ? v : old)                                        \
   CS_ATOMICS_INTEGER(CS_ATOMIC_LOCKED, ulong, long, in)
 #define CS_ATOMICS_DOUBLE(in)                                                                      \

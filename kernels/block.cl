@@ -34,17 +34,17 @@ CS_FUNCTION size_t cs_block_width(size_t bits) { return (bits | 16) & -(bits | 1
                                           (to_step) * (from_step), event)
 #endif
 
-#define CS_BLOCK_WIDEST(width, ...)                                                                \
+#define CS_BLOCK_WIDEST(width, TO, FROM, to, from, count, to_step, from_step)                      \
   if ((width) == 16) {                                                                             \
-    CS_BLOCK_WORDS(uint4, __VA_ARGS__);                                                            \
+    CS_BLOCK_WORDS(uint4, TO, FROM, to, from, count, to_step, from_step);                          \
   } else if ((width) == 8) {                                                                       \
-    CS_BLOCK_WORDS(uint2, __VA_ARGS__);                                                            \
+    CS_BLOCK_WORDS(uint2, TO, FROM, to, from, count, to_step, from_step);                          \
   } else if ((width) == 4) {                                                                       \
-    CS_BLOCK_WORDS(uint, __VA_ARGS__);                                                             \
+    CS_BLOCK_WORDS(uint, TO, FROM, to, from, count, to_step, from_step);                           \
   } else if ((width) == 2) {                                                                       \
-    CS_BLOCK_WORDS(ushort, __VA_ARGS__);                                                           \
+    CS_BLOCK_WORDS(ushort, TO, FROM, to, from, count, to_step, from_step);                         \
   } else {                                                                                         \
-    CS_BLOCK_WORDS(uchar, __VA_ARGS__);                                                            \
+    CS_BLOCK_WORDS(uchar, TO, FROM, to, from, count, to_step, from_step);                          \
   }
 
 #define CS_BLOCK_COPIES(pair, TO, FROM, local_pitch)                                               \

@@ -130,9 +130,8 @@ CS_SYNC_FUNCTION uint cs_sync_count(local uint4 *scratch, uint value) {
 /* Warp operations use the two halves of a warp's scratch in turn, so each needs one barrier. */
 #define CS_TOGETHER(kind, mask, value, b, c) cs_plain_##kind(kind, mask, value, b, c)
 #define CS_NEXT_ROW (CS_SCRATCH_LANES(cs_scratch) + cs_index_rank() / 32 * 512 + (cs_turn ^= 256))
-#define CS_PLAIN_CALL(function, ...)                                                               \
-  function(CS_NEXT_ROW, cs_index_rank() & 31,                                                      \
-           cs_sync_present(cs_index_rank(), cs_index_threads()), __VA_ARGS__)
+#define CS_PLAIN_ARGUMENTS                                                                         \
+  CS_NEXT_ROW, cs_index_rank() & 31, cs_sync_present(cs_index_rank(), cs_index_threads())
 #define cs_plain_CS_BARRIER(kind, mask, value, b, c) (cs_sync_block(), 0)
 #define cs_plain_CS_SYNCWARP cs_plain_CS_BARRIER
 #define cs_plain_CS_LOCK_STEP cs_plain_CS_BARRIER
@@ -140,8 +139,10 @@ CS_SYNC_FUNCTION uint cs_sync_count(local uint4 *scratch, uint value) {
 #define cs_plain_CS_COUNT(kind, mask, value, b, c) cs_sync_count(cs_scratch, value)
 #define cs_plain_CS_ACTIVE_MASK(kind, mask, value, b, c)                                           \
   cs_sync_present(cs_index_rank(), cs_index_threads())
-#define cs_plain_CS_BALLOT(kind, mask, value, b, c) (CS_PLAIN_CALL(cs_plain_ballot, value) & (mask))
-#define cs_plain_CS_MATCH(kind, mask, value, b, c) (CS_PLAIN_CALL(cs_plain_match, value) & (mask))
+#define cs_plain_CS_BALLOT(kind, mask, value, b, c)                                                \
+  (cs_plain_ballot(CS_PLAIN_ARGUMENTS, value) & (mask))
+#define cs_plain_CS_MATCH(kind, mask, value, b, c)                                                 \
+  (cs_plain_match(CS_PLAIN_ARGUMENTS, value) & (mask))
 #define cs_plain_CS_SHUFFLE_UP cs_plain_CS_SHUFFLE_IDX
 #define cs_plain_CS_SHUFFLE_DOWN cs_plain_CS_SHUFFLE_IDX
 #define cs_plain_CS_SHUFFLE_XOR cs_plain_CS_SHUFFLE_IDX
@@ -159,7 +160,7 @@ CS_SYNC_FUNCTION uint cs_sync_count(local uint4 *scratch, uint value) {
 #define cs_plain_CS_SHUFFLE_IDX(kind, mask, value, b, c)                                           \
   (CS_STAYS_NEAR(kind, b, c)                                                                       \
        ? cs_plain_shuffle_near(cs_index_rank(), cs_index_threads(), kind, value, b, c)             \
-       : CS_PLAIN_CALL(cs_plain_shuffle, kind, value, b, c))
+       : cs_plain_shuffle(CS_PLAIN_ARGUMENTS, kind, value, b, c))
 
 CS_SYNC_FUNCTION uint cs_plain_shuffle_near(uint rank, uint threads, uint kind, uint value, uint b,
                                             uint c) {
@@ -169,7 +170,7 @@ CS_SYNC_FUNCTION uint cs_plain_shuffle_near(uint rank, uint threads, uint kind, 
 }
 #else
 #define cs_plain_CS_SHUFFLE_IDX(kind, mask, value, b, c)                                           \
-  CS_PLAIN_CALL(cs_plain_shuffle, kind, value, b, c)
+  cs_plain_shuffle(CS_PLAIN_ARGUMENTS, kind, value, b, c)
 #endif
 
 #define CS_PLAIN_PARAMETERS local uchar *row, uint lane, uint present

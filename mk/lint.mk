@@ -27,6 +27,8 @@ lint: lint-format lint-scripts lint-layers $(TIDY_TARGETS)
 
 lint-format:
 	@$(CLANG_FORMAT) --dry-run --Werror $(LINT_FILES) </dev/null
+	@# OpenCL C has no variadic macros, and NVIDIA's compiler holds to that. Wide text needs clang.
+	@! grep -rnE '^# *define \w+\([^)]*\.\.\.\)' kernels src/libs --include='*.cl' --exclude='lanes*'
 
 format:
 	@$(CLANG_FORMAT) -i $(LINT_FILES)
