@@ -2,6 +2,7 @@
 #include "passes/dialect.h"
 #include "passes/passes.h"
 #include "ptx/ptx.h"
+#include "readable/readable.h"
 #include "translator/module/writer.h"
 #include "wide/wide.h"
 
@@ -17,6 +18,7 @@ static const char usage[] =
     "usage: cudashim-translate [OPTION...] [-o MODULE] BITCODE...\n"
     "  --emit-cl FILE     also write every kernel as one OpenCL C program\n"
     "  --emit-wide FILE   also write each kernel's text for the wide route\n"
+    "  --readable         write kernels as a person would, for the portable routes only\n"
     "  --lines            give the OpenCL C the lines of the CUDA source\n"
     "  --fmad=false       never fuse a product into a sum\n"
     "  --ftz              flush subnormal floats to zero\n"
@@ -29,7 +31,7 @@ static const char usage[] =
 typedef struct {
   EmitOptions emit;
   const char *module_path, *program_path, *wide_path, *dump_after;
-  bool print_routes, link_only;
+  bool print_routes, link_only, readable;
   List inputs;
 } Options;
 
@@ -79,8 +81,10 @@ static void stop_on_errors(void) {
 }
 
 static void run_passes(LLVMModuleRef module, const Options *options) {
+  if (options->readable)
+    mark_source_names(module);
   for (size_t i = 0; i < COUNT_OF(passes); i++) {
-    passes[i].run(module);
+    (options->readable && passes[i].run == optimise ? tidy : passes[i].run)(module);
     stop_on_errors();
     if (dumps_after(options, passes[i].name))
       LLVMDumpModule(module);
@@ -104,7 +108,7 @@ static List translate_kernels(LLVMModuleRef module, const Variables *variables,
       if (dumps_after(options, steps[i].name))
         dump_kernel(kernel);
     }
-    list_add(&kernels, emit_kernel(kernel, &options->emit));
+    list_add(&kernels, (options->readable ? emit_readable : emit_kernel)(kernel, &options->emit));
   }
   stop_on_errors();
   return kernels;
@@ -141,17 +145,13 @@ static bool names_a_pass(const char *name) {
 }
 
 static Options parse_options(int argc, char **argv) {
-  static const struct option known[] = {{"emit-cl", required_argument, NULL, 'c'},
-                                        {"emit-wide", required_argument, NULL, 'W'},
-                                        {"lines", no_argument, NULL, 'l'},
-                                        {"fmad", required_argument, NULL, 'f'},
-                                        {"ftz", no_argument, NULL, 'z'},
-                                        {"approx-divide", no_argument, NULL, 'a'},
-                                        {"link-only", no_argument, NULL, 'k'},
-                                        {"routes", no_argument, NULL, 'r'},
-                                        {"dump-after", required_argument, NULL, 'd'},
-                                        {"no-warnings", no_argument, NULL, 'w'},
-                                        {0}};
+  static const struct option known[] = {
+      {"emit-cl", required_argument, NULL, 'c'}, {"emit-wide", required_argument, NULL, 'W'},
+      {"lines", no_argument, NULL, 'l'},         {"readable", no_argument, NULL, 'R'},
+      {"fmad", required_argument, NULL, 'f'},    {"ftz", no_argument, NULL, 'z'},
+      {"approx-divide", no_argument, NULL, 'a'}, {"link-only", no_argument, NULL, 'k'},
+      {"routes", no_argument, NULL, 'r'},        {"dump-after", required_argument, NULL, 'd'},
+      {"no-warnings", no_argument, NULL, 'w'},   {0}};
   Options options = {.dump_after = ""};
   for (int letter; (letter = getopt_long(argc, argv, "o:", known, NULL)) != -1;)
     switch (letter) {
@@ -166,6 +166,9 @@ static Options parse_options(int argc, char **argv) {
       break;
     case 'l':
       options.emit.lines = true;
+      break;
+    case 'R':
+      options.readable = true;
       break;
     case 'f':
       options.emit.no_fusing = !strcmp(optarg, "false");
@@ -210,7 +213,8 @@ int main(int argc, char **argv) {
   run_passes(module, &options);
   Variables variables = lay_out_variables(module);
   List kernels = translate_kernels(module, &variables, &options);
-  add_wide_texts(module, &kernels, &options.emit, dumps_after(&options, "wide"));
+  if (!options.readable)
+    add_wide_texts(module, &kernels, &options.emit, dumps_after(&options, "wide"));
   stop_on_errors();
   if (options.wide_path)
     write_file(options.wide_path, write_wide_programs(&kernels));

@@ -205,6 +205,29 @@ START_TEST(emitted_text_stands_alone) {
 }
 END_TEST
 
+START_TEST(emitted_text_reads_like_its_source) {
+  const char *folder = temp_folder(), *output = format("%s/k.cl", folder);
+  expect_success(RUN(build_path("bin/cudashim-cc"), "--emit-cl",
+                     source_path("samples/matrix_product.cu"), "-o", output));
+  const char *text = read_file(output, NULL);
+  size_t lines = 0;
+  for (const char *at = text; *at; at++)
+    lines += *at == '\n';
+  ck_assert_uint_lt(lines, 60);
+  ck_assert_contains(text, "local float tile_a[16][16];");
+  ck_assert_contains(text, "for (uint start = 0; start < n; start += 16) {");
+  ck_assert_contains(text, "sum += tile_a[y][k] * tile_b[k][x];");
+  ck_assert_ptr_null(strstr(text, "goto"));
+
+  expect_success(emit(folder, "__global__ void k(int *global, int half, int w0, int M_PI_F) {\n"
+                              "  int kernel = *global, é = half * w0;\n"
+                              "  while (kernel > é && global[kernel]) kernel -= M_PI_F;\n"
+                              "  *global = kernel; }\n"));
+  ck_assert_contains(read_file(output, NULL),
+                     "while (my_kernel > t1 && my_global[my_kernel] != 0)");
+}
+END_TEST
+
 /* Inlined, the kernel would hold 4^12 copies of the innermost function. */
 START_TEST(calls_that_multiply_stay_calls) {
   const char *folder = temp_folder();
@@ -249,6 +272,7 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, refusals_name_the_line);
   tcase_add_test(tests, only_kernels_that_need_it_are_resumable);
   tcase_add_loop_test(tests, emitted_text_stands_alone, 0, 2);
+  tcase_add_test(tests, emitted_text_reads_like_its_source);
   tcase_add_test(tests, calls_that_multiply_stay_calls);
   tcase_add_test(tests, faults_reach_the_host);
 }

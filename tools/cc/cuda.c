@@ -256,10 +256,19 @@ static void emit_host_source(const request *job, const char *source, const char 
 
 static void emit_opencl(const request *job, const char *source, const char *output) {
   const char *bitcode = intermediate(job, source, ".cudashim.bc");
-  while (!make_bitcode(job, device_flags(job), source, bitcode))
-    continue;
+  for (bool made = false; !made;) {
+    List flags = device_flags(job);
+    ADD(&flags, "-fno-discard-value-names");
+    made = make_bitcode(job, flags, source, bitcode);
+  }
+  /* The first run gives the messages that a build would. */
   List argv = translator_command(job, job->math, scratch_path("module"), source);
-  ADD(&argv, "--emit-cl", output, bitcode);
+  ADD(&argv, bitcode);
+  translate(job, argv);
+  request plain = *job;
+  plain.translator_flags = (List){0};
+  argv = translator_command(&plain, job->math, scratch_path("module"), source);
+  ADD(&argv, "--readable", "--no-warnings", "--emit-cl", output, bitcode);
   translate(job, argv);
 }
 

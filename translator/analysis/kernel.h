@@ -93,6 +93,7 @@ Function *function_in(const Kernel *kernel, LLVMValueRef function);
 /* Lists the reachable instructions again, after a step has added some. */
 void list_instructions(Kernel *kernel);
 Spaces spaces_of(Kernel *kernel, LLVMValueRef value);
+bool has_side_entry(const Function *function);
 void nest_blocks(Function *function);
 /* No loop holds everything. */
 bool loop_holds(const Loop *loop, const Block *block);

@@ -4,8 +4,7 @@
  * right. */
 #include "divergence.h"
 
-/* A driver's compiler need not keep threads together in a loop with several entries. */
-static bool has_side_entry(const Function *function) {
+bool has_side_entry(const Function *function) {
   for (size_t i = 0; i < function->loops.count; i++) {
     const Loop *loop = function->loops.items[i];
     for (size_t b = loop->first + 1; b <= loop->last; b++) {
@@ -60,6 +59,7 @@ void find_routes(Kernel *kernel) {
   if (kernel->functions.count > 1)
     return;
   const Divergence *in_block = find_divergence(kernel, AMONG_BLOCK);
+  /* A driver's compiler need not keep threads together in a loop with several entries. */
   bool reducible = !has_side_entry(function_in(kernel, kernel->ir));
   if (reducible)
     find_lock_step_routes(kernel, in_block, &waits);

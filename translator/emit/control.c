@@ -7,12 +7,11 @@
 #include "emit.h"
 
 #include <inttypes.h>
-#include <llvm/Config/llvm-config.h>
 
 enum { FRAME_ALIGNMENT = 16, LARGEST_PRIVATE = 512 << 10 };
 
 void emit_exit(Emitter *e) {
-  if (!e->name_value)
+  if (!e->kernel->flat)
     statement(e, is_framed(e->kernel) ? "CS_EXIT" : "return;");
 }
 
@@ -44,12 +43,8 @@ static void receive(Emitter *e, LLVMValueRef value) {
 
 static void jump(Emitter *e, LLVMBasicBlockRef target) {
   LLVMBasicBlockRef here = LLVMGetInstructionParent(e->instruction);
-  FOR_PHIS (phi, target) {
-    unsigned edge = 0;
-    while (LLVMGetIncomingBlock(phi, edge) != here)
-      edge++;
-    move(e, incoming, phi, LLVMGetIncomingValue(phi, edge));
-  }
+  FOR_PHIS (phi, target)
+    move(e, incoming, phi, incoming_value(phi, here));
   statement(e, "goto B%u;", label_of(e, target));
 }
 
@@ -57,14 +52,6 @@ static void jump_if(Emitter *e, const char *guard, LLVMBasicBlockRef target) {
   statement(e, "%s {", guard);
   jump(e, target);
   statement(e, "}");
-}
-
-static LLVMValueRef case_value(LLVMValueRef instruction, unsigned successor) {
-#if LLVM_VERSION_MAJOR >= 22
-  return LLVMGetSwitchCaseValue(instruction, successor);
-#else
-  return LLVMGetOperand(instruction, 2 * successor);
-#endif
 }
 
 static void emit_switch(Emitter *e) {

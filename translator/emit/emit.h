@@ -81,14 +81,20 @@ typedef struct Emitter {
   /* If set, it takes the place of `variable`, and the blocks and branches are its owner's affair.
    */
   const char *(*name_value)(struct Emitter *e, LLVMValueRef value, unsigned part);
+  /* If set, it may declare and name a shared array. */
+  const char *(*name_shared_array)(struct Emitter *e, LLVMValueRef array);
+  bool for_people;       /* the text should be short, and takes no slots */
+  const char **assigned; /* if set, `assign` leaves its expression here and writes nothing */
 } Emitter;
 
 /* That of OpenCL's largest type. Drivers align local memory no further, whatever they are told. */
 enum { LARGEST_LOCAL_ALIGNMENT = 128 };
 
 /* frame.c */
-typedef struct {
+typedef struct Frame {
   Emitter *e;
+  /* If set, it may give a parameter's declaration, and has then done all that it needs. */
+  const char *(*add_parameter)(struct Frame *f, unsigned position);
   Text signature, setup;
   bool has_local, has_restrict;
 } Frame;
@@ -96,6 +102,12 @@ typedef struct {
  */
 void add_parameters(Frame *f);
 void add_hidden_arguments(Frame *f);
+bool is_restricted(LLVMValueRef kernel, unsigned position);
+
+/* kernel.c. Between these, the parameters are added and the body is written. `start` sets the
+ * parameters' variables. */
+void begin_text(Emitter *e, Kernel *kernel, const EmitOptions *options);
+void finish_text(Frame *f, Text *start);
 
 /* values.c */
 void statement(Emitter *e, const char *pattern, ...) PRINTF_LIKE(2);
@@ -116,6 +128,9 @@ const char *own_array(const Emitter *e, const char *name);
 const char *operand(Emitter *e, LLVMValueRef value, unsigned part);
 /* The same, with a pointer in the form that `spaces` calls for. */
 const char *operand_in(Emitter *e, LLVMValueRef value, unsigned part, Spaces spaces);
+void use_dynamic_shared(Emitter *e, LLVMValueRef array);
+/* Returns where in the block's shared memory it starts. */
+size_t reserve_shared(Emitter *e, uint64_t bytes, unsigned alignment);
 const char *aligned_shared(Emitter *e, const char *array, unsigned alignment);
 const char *convert_pointer(Emitter *e, const char *pointer, Spaces from, Spaces to);
 /* Sets a part of the current instruction. */
@@ -196,6 +211,8 @@ void emit_alloca(Emitter *e);
 void emit_exit(Emitter *e);
 
 /* instruction.c */
+/* `file` may be NULL. */
+void print_line_directive(Text *text, const char *line, const char *file);
 /* The first part of the member that an extractvalue or insertvalue names. */
 unsigned member_start(Emitter *e, LLVMValueRef instruction);
 void emit_instruction(Emitter *e, LLVMValueRef instruction);

@@ -20,13 +20,13 @@ static void add_argument(Frame *f, cs_module_argument argument, const char *decl
   cs_route_set routes = f->e->text->routes;
   if (!declaration || !(routes & ~argument.absent))
     return;
-  /* Each carries the comma before it, so that a macro can leave it out. */
-  const char *comma = f->signature.size ? ", " : "  ";
+  /* One that a macro can leave out carries the comma before it. */
+  bool after_line = ends_with(text_string(&f->signature), "\n");
   if (!(argument.absent & (routes | CS_ABSENT_WITH_ADDRESSES)))
-    text_print(&f->signature, "  %s%s\n", comma, declaration);
+    text_print(&f->signature, "%s\n    %s", f->signature.size ? "," : "", declaration);
   else
-    text_print(&f->signature, "#if %s\n  %s%s\n#endif\n", presence(argument.absent), comma,
-               declaration);
+    text_print(&f->signature, "%s#if %s\n  , %s\n#endif\n", after_line ? "" : "\n",
+               presence(argument.absent), declaration);
 }
 
 static bool is_pointer(cs_module_argument argument) {
@@ -36,6 +36,7 @@ static bool is_pointer(cs_module_argument argument) {
 /* Returns the pointer that the pair makes. With handles, an indirect kernel keeps the handle. */
 static const char *add_pair(Frame *f, cs_module_argument argument, const char *name,
                             const char *qualifier) {
+  need(f->e, "pointer");
   add_argument(f, argument,
                format("global uchar *%s%s_buffer, long %s_offset", qualifier, name, name));
   if (is_pointer(argument) && !f->e->kernel->indirect && !f->has_restrict)
@@ -54,7 +55,7 @@ static void add_hidden_pair(Frame *f, cs_module_argument argument, const char *n
     text_print(&f->setup, "  global uchar *%s = %s;\n", name, pointer);
 }
 
-static bool is_restricted(LLVMValueRef kernel, unsigned position) {
+bool is_restricted(LLVMValueRef kernel, unsigned position) {
   return find_attribute(kernel, position + 1, "noalias") ||
          (find_attribute(kernel, position + 1, ATTRIBUTE_RESTRICT) &&
           find_attribute(kernel, position + 1, "readonly"));
@@ -67,6 +68,7 @@ static void receive_bytes(Emitter *e, unsigned position, const char *address, Sp
     return;
   }
   LLVMTypeRef type = LLVMTypeOf(e->instruction);
+  need(e, "pointer");
   Access access = {.pointer = address, .bytes = "1", .all = space, .left = space};
   load_through(e, access, type, LLVMABIAlignmentOfType(e->kernel->layout, type), false);
 }
@@ -100,7 +102,10 @@ void add_parameters(Frame *f) {
     cs_module_argument argument = e->kernel->parameters[i];
     const char *name = format("p%u", i);
     e->instruction = LLVMGetParam(e->kernel->ir, i);
-    if (is_pointer(argument)) {
+    const char *declaration = f->add_parameter ? f->add_parameter(f, i) : NULL;
+    if (declaration) {
+      add_argument(f, argument, declaration);
+    } else if (is_pointer(argument)) {
       assign(e, 0, add_pair(f, argument, name, is_restricted(e->kernel->ir, i) ? "restrict " : ""));
     } else if (argument.kind == CS_ARG_VALUE) {
       (argument.offset ? add_words : add_scalar)(f, argument, name);
@@ -122,6 +127,7 @@ static void add_spill_block(Frame *f) {
 
 static void add_local(Frame *f, cs_module_argument argument, const char *type, const char *name) {
   f->has_local = true;
+  need(f->e, "pointer");
   add_argument(f, argument, format("CS_LOCAL(%s, %s)", type, name));
   if (argument.absent)
     text_print(&f->setup, "#if %s\n  CS_BIND_LOCAL(%s, %s)\n#endif\n", presence(argument.absent),
@@ -133,7 +139,7 @@ static void add_local(Frame *f, cs_module_argument argument, const char *type, c
 /* A macro for arguments that few builds have. It brings its own comma. */
 static void add_rare(Frame *f, cs_argument_kind kind, const char *macro) {
   add_argument(f, (cs_module_argument){.kind = kind}, NULL);
-  text_print(&f->signature, "  %s\n", macro);
+  text_print(&f->signature, " %s", macro);
 }
 
 static void add_frame_arguments(Frame *f) {
@@ -204,7 +210,7 @@ void add_hidden_arguments(Frame *f) {
                "uint4 cs_shape");
   if (is_framed(kernel))
     add_frame_arguments(f);
-  if (f->has_local || record->shared_bytes)
+  if ((f->has_local || record->shared_bytes) && !e->for_people)
     add_rare(f, CS_ARG_SLOTS, "CS_SLOT_PARAMETERS");
   if (record->flags & CS_KERNEL_ATOMICS64)
     add_rare(f, CS_ARG_LOCKS, "CS_LOCK_PARAMETER");

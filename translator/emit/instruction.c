@@ -2,6 +2,16 @@
 #include "emit.h"
 #include "src/check_format.h"
 
+void print_line_directive(Text *text, const char *line, const char *file) {
+  text_print(text, "\n#line %s", line);
+  if (!file)
+    return;
+  text_print(text, " \"");
+  for (const unsigned char *at = (const unsigned char *)file; *at; at++)
+    text_print(text, *at < ' ' || *at > '~' || strchr("\"\\?", *at) ? "\\%03o" : "%c", *at);
+  text_print(text, "\"");
+}
+
 /* All of a source line's statements share a line, so that tools report the user's line. */
 static void mark_line(Emitter *e) {
   const char *file;
@@ -11,13 +21,8 @@ static void mark_line(Emitter *e) {
       line ? line + value_of(e->kernel, e->instruction)->handover * CS_MARKED_LINE : 0;
   if (!line || (same_file && marked == e->line))
     return;
-  text_print(&e->body, marked == line ? "\n#line %u" : "\n#line CS_LINE(%u, %u)", line, marked);
-  if (!same_file) {
-    text_print(&e->body, " \"");
-    for (const unsigned char *at = (const unsigned char *)file; *at; at++)
-      text_print(&e->body, *at < ' ' || *at > '~' || strchr("\"\\?", *at) ? "\\%03o" : "%c", *at);
-    text_print(&e->body, "\"");
-  }
+  print_line_directive(&e->body, format(marked == line ? "%u" : "CS_LINE(%u, %u)", line, marked),
+                       same_file ? NULL : file);
   text_print(&e->body, "\n ");
   e->file = file;
   e->line = marked;

@@ -78,10 +78,11 @@ static void write_text(const Frame *f, const Text *start) {
                                           : "";
   if (is_framed(e->kernel))
     text_print(text, sub_groups ? "\n%s CS_SUB_GROUPS_OR(%s)" : "\n%s %s", set_route, route);
-  text_print(text, "\nCS_KERNEL %svoid %s(\n%s) {\n%s", attribute, e->out->entry,
+  text_print(text, "\n%s %svoid %s(%s) {\n%s",
+             list_has(e->text->topics, "index") ? "CS_KERNEL" : "kernel", attribute, e->out->entry,
              f->signature.size ? f->signature.data : "void", text_string(&e->declarations));
   text_print(text,
-             is_framed(e->kernel)
+             is_framed(e->kernel) && !e->for_people
                  ? "  CS_OWN_BEGIN\n%s  CS_OWN_END\n  CS_ARRAYS_BEGIN\n%s  CS_ARRAYS_END\n"
                  : "%s%s",
              text_string(&e->own), text_string(&e->arrays));
@@ -91,51 +92,65 @@ static void write_text(const Frame *f, const Text *start) {
     text_print(text, "%s _direct\n", set_route);
 }
 
+void begin_text(Emitter *e, Kernel *kernel, const EmitOptions *options) {
+  *e = (Emitter){.kernel = kernel,
+                 .options = options,
+                 .out = NEW(EmittedKernel, 1),
+                 .text = NEW(KernelText, 1)};
+  e->out->ir = kernel->ir;
+  e->out->entry = entry_name(kernel->ir);
+  e->text->routes = kernel->routes;
+  list_add(&e->out->texts, e->text);
+  if (kernel->indirect)
+    need(e, "handle");
+  if (is_framed(kernel))
+    need(e, "resume");
+}
+
+void finish_text(Frame *f, Text *start) {
+  Emitter *e = f->e;
+  Kernel *kernel = e->kernel;
+  if (is_framed(kernel)) {
+    text_print(start, "\n  CS_BEGIN\n  CS_RESUME(");
+    write_search(start, 0, e->waits);
+    text_print(start, ")");
+    text_print(&e->body, "\n  CS_END");
+  }
+  if (e->tags_private)
+    kernel->routes &= ~CS_ROUTE_SUB_GROUPS;
+  if (kernel->routes & CS_ROUTE_SUB_GROUPS)
+    need(e, "subgroup");
+  if (kernel->routes & CS_ROUTE_WAVES)
+    need(e, "waves");
+  if (kernel->routes & CS_ROUTE_TURNS)
+    need(e, "turns");
+  add_hidden_arguments(f);
+  add_thread_state(e, start);
+  describe(e);
+  e->text->routes = kernel->routes;
+  e->out->kernel = kernel;
+  e->out->uses = e->uses;
+  write_text(f, start);
+}
+
 static EmittedKernel *emit_text(Kernel *kernel, const EmitOptions *options, uint32_t flags) {
-  EmittedKernel *out = NEW(EmittedKernel, 1);
-  out->ir = kernel->ir;
-  out->entry = entry_name(kernel->ir);
-  Emitter e = {.kernel = kernel, .options = options, .out = out, .text = NEW(KernelText, 1)};
+  Emitter e;
+  begin_text(&e, kernel, options);
   e.text->flags = flags;
-  e.text->routes = kernel->routes;
-  list_add(&out->texts, e.text);
   Frame frame = {.e = &e};
   need(&e, "index");
-  need(&e, kernel->indirect ? "handle" : "pointer");
-  if (is_framed(kernel))
-    need(&e, "resume");
+  need(&e, "pointer");
   if (flags & CS_TEXT_SOFT_DOUBLES)
     need(&e, "soft");
-
   add_parameters(&frame);
   Text start = e.body;
   e.body = (Text){0};
   for (size_t i = 0; i < kernel->functions.count; i++)
     emit_function(&e, kernel->functions.items[i]);
-  if (is_framed(kernel)) {
-    text_print(&start, "\n  CS_BEGIN\n  CS_RESUME(");
-    write_search(&start, 0, e.waits);
-    text_print(&start, ")");
-    text_print(&e.body, "\n  CS_END");
-  }
-  if (e.tags_private)
-    kernel->routes &= ~CS_ROUTE_SUB_GROUPS;
-  if (kernel->routes & CS_ROUTE_SUB_GROUPS)
-    need(&e, "subgroup");
-  if (kernel->routes & CS_ROUTE_WAVES)
-    need(&e, "waves");
-  if (kernel->routes & CS_ROUTE_TURNS)
-    need(&e, "turns");
-  add_hidden_arguments(&frame);
-  add_thread_state(&e, &start);
-  describe(&e);
-  e.text->routes = kernel->routes;
-  out->kernel = kernel;
-  out->uses = e.uses;
-  write_text(&frame, &start);
+  finish_text(&frame, &start);
   for (size_t i = 0; i < e.numbered.count; i++)
     ((Value *)e.numbered.items[i])->number = 0;
-  return out;
+  return e.out;
 }
 
 EmittedKernel *emit_kernel(Kernel *kernel, const EmitOptions *options) {

@@ -231,11 +231,12 @@ unsigned argument_alignment(LLVMValueRef call, unsigned position) {
 }
 
 /* The words of a memcpy or memset that is short and of a known length, or none. */
-static Transfer plan_bytes(LLVMValueRef call, unsigned alignment) {
+static Transfer plan_bytes(const Emitter *e, LLVMValueRef call, unsigned alignment) {
   LLVMValueRef length = LLVMGetOperand(call, 2);
   unsigned widest = alignment < 4 ? alignment : alignment == 8 ? 8 : 4;
   Text words = {0};
-  if (LLVMIsAConstantInt(length) && constant_word(length, 0) <= MOST_INLINE_WORDS * widest)
+  if (LLVMIsAConstantInt(length) &&
+      constant_word(length, 0) <= (e->for_people ? 4 : MOST_INLINE_WORDS) * (uint64_t)widest)
     add_words(&words, 0, constant_word(length, 0), widest);
   return transfer_of(&words, alignment, !LLVMIsNull(LLVMGetOperand(call, 3)));
 }
@@ -243,7 +244,7 @@ static Transfer plan_bytes(LLVMValueRef call, unsigned alignment) {
 void emit_copy(Emitter *e, bool may_overlap) {
   LLVMValueRef call = e->instruction;
   unsigned to_alignment = argument_alignment(call, 0), from_alignment = argument_alignment(call, 1);
-  Transfer t = plan_bytes(call, to_alignment < from_alignment ? to_alignment : from_alignment);
+  Transfer t = plan_bytes(e, call, to_alignment < from_alignment ? to_alignment : from_alignment);
   const char *bytes = operand(e, LLVMGetOperand(call, 2), 0);
   for (Access from = access_through(e, LLVMGetOperand(call, 1), bytes); next_case(e, &from);) {
     statement(e, "{");
@@ -265,7 +266,7 @@ void emit_copy(Emitter *e, bool may_overlap) {
 
 void emit_fill(Emitter *e) {
   LLVMValueRef call = e->instruction;
-  Transfer t = plan_bytes(call, argument_alignment(call, 0));
+  Transfer t = plan_bytes(e, call, argument_alignment(call, 0));
   const char *byte = operand(e, LLVMGetOperand(call, 1), 0);
   const char *bytes = operand(e, LLVMGetOperand(call, 2), 0);
   for (size_t i = 0; i < t.count; i++)

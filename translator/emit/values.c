@@ -159,7 +159,10 @@ const char *own_array(const Emitter *e, const char *name) {
 }
 
 void assign(Emitter *e, unsigned part, const char *expression) {
-  statement(e, "%s = %s;", variable(e, e->instruction, part), expression);
+  if (e->assigned)
+    *e->assigned = expression;
+  else
+    statement(e, "%s = %s;", variable(e, e->instruction, part), expression);
 }
 
 const char *convert_pointer(Emitter *e, const char *pointer, Spaces from, Spaces to) {
@@ -180,25 +183,38 @@ const char *aligned_shared(Emitter *e, const char *array, unsigned alignment) {
   return format("CS_ALIGN_%s(%s, %u)", e->kernel->flat ? "UP" : "SHARED", array, alignment);
 }
 
+void use_dynamic_shared(Emitter *e, LLVMValueRef array) {
+  unsigned alignment = variable_alignment(e->kernel->layout, array);
+  if (alignment > e->uses.dynamic_alignment)
+    e->uses.dynamic_alignment = alignment;
+  e->any_shared_array = "cs_shared";
+}
+
+size_t reserve_shared(Emitter *e, uint64_t bytes, unsigned alignment) {
+  uint32_t *total = &e->out->record.shared_bytes;
+  if (bytes > UINT32_MAX / 2 - *total)
+    refuse(e, "this much shared memory");
+  size_t start = align_up(*total, alignment);
+  *total = (uint32_t)(start + bytes);
+  return start;
+}
+
 static const char *shared_array(Emitter *e, LLVMValueRef global) {
-  unsigned alignment = variable_alignment(e->kernel->layout, global);
+  const char *own_name = e->name_shared_array ? e->name_shared_array(e, global) : NULL;
+  if (own_name)
+    return own_name;
   if (LLVMIsDeclaration(global)) {
-    e->uses.dynamic_alignment =
-        alignment > e->uses.dynamic_alignment ? alignment : e->uses.dynamic_alignment;
-    e->any_shared_array = "cs_shared";
+    use_dynamic_shared(e, global);
     return e->kernel->flat ? "CS_FLAT(cs_dynamic)" : "cs_dynamic";
   }
+  unsigned alignment = variable_alignment(e->kernel->layout, global);
   unsigned padding = alignment > LARGEST_LOCAL_ALIGNMENT ? alignment - LARGEST_LOCAL_ALIGNMENT : 0;
   Value *info = value_of(e->kernel, global);
   if (!info->number) {
     give_number(e, info);
     uint64_t size = LLVMABISizeOfType(e->kernel->layout, LLVMGlobalGetValueType(global));
     size = (size ? size : 1) + padding;
-    uint32_t *total = &e->out->record.shared_bytes;
-    if (size > UINT32_MAX / 2 - *total)
-      refuse(e, "this much shared memory");
-    size_t start = align_up(*total, alignment - padding);
-    *total = (uint32_t)(start + size);
+    size_t start = reserve_shared(e, size, alignment - padding);
     text_print(&e->declarations, "  CS_%s_ARRAY(s%u, %" PRIu64 ", %u, %zu);\n",
                e->kernel->flat ? "FLAT" : "SHARED", info->number, size, alignment - padding, start);
   }

@@ -116,6 +116,19 @@ SyncKind sync_kind(LLVMValueRef call) {
   return builtin ? builtin->sync : SYNC_NONE;
 }
 
+bool is_pure_call(LLVMValueRef call) {
+  const Builtin *builtin = builtin_of(call);
+  const unsigned acts = BUILTIN_STATUS | BUILTIN_HEAP | BUILTIN_EXITS | BUILTIN_CLOCK;
+  if (LLVMGetTypeKind(LLVMTypeOf(call)) == LLVMVoidTypeKind || is_native(call))
+    return false;
+  if (builtin)
+    return !(builtin->flags & acts) && builtin->sync == SYNC_NONE;
+  for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+    if (contains_pointer(LLVMTypeOf(LLVMGetOperand(call, i))))
+      return false;
+  return true;
+}
+
 bool is_fence(LLVMValueRef instruction) {
   return LLVMIsAFenceInst(instruction) ||
          (callee_of(instruction) && starts_with(name_of(callee_of(instruction)), "__cs_fence_"));

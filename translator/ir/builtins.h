@@ -43,6 +43,8 @@ typedef struct {
 const Builtin *builtin_of(LLVMValueRef call);
 SyncKind sync_kind(LLVMValueRef call);
 bool is_fence(LLVMValueRef instruction);
+/* Of a call of a function with no body: does it only work out a value? */
+bool is_pure_call(LLVMValueRef call);
 
 /* For "__cs_TOPIC_name", TOPIC, if there is a helper file of that name. */
 const char *helper_topic(const char *function_name);

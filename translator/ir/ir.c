@@ -1,5 +1,7 @@
 #include "ir.h"
 
+#include <llvm/Config/llvm-config.h>
+
 #include <llvm-c/DebugInfo.h>
 #include <stdlib.h>
 
@@ -233,4 +235,23 @@ unsigned by_value_alignment(LLVMValueRef function, unsigned position) {
   LLVMValueRef owner = LLVMIsACallInst(function) ? function_of(function) : function;
   return LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(LLVMGetGlobalParent(owner)),
                                 by_value_type(function, position));
+}
+
+LLVMValueRef address_operand(LLVMValueRef access) {
+  return LLVMGetOperand(access, LLVMIsAStoreInst(access) != NULL);
+}
+
+LLVMValueRef case_value(LLVMValueRef instruction, unsigned successor) {
+#if LLVM_VERSION_MAJOR >= 22
+  return LLVMGetSwitchCaseValue(instruction, successor);
+#else
+  return LLVMGetOperand(instruction, 2 * successor);
+#endif
+}
+
+LLVMValueRef incoming_value(LLVMValueRef phi, LLVMBasicBlockRef from) {
+  unsigned edge = 0;
+  while (LLVMGetIncomingBlock(phi, edge) != from)
+    edge++;
+  return LLVMGetIncomingValue(phi, edge);
 }

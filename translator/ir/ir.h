@@ -71,6 +71,10 @@ LLVMValueRef callee_of(LLVMValueRef value);
 /* The same, if that function has a body. */
 LLVMValueRef defined_callee_of(LLVMValueRef value);
 bool is_call_of(LLVMValueRef value, const char *name);
+/* Of a load, a store or an atomic. */
+LLVMValueRef address_operand(LLVMValueRef access);
+LLVMValueRef case_value(LLVMValueRef instruction, unsigned successor);
+LLVMValueRef incoming_value(LLVMValueRef phi, LLVMBasicBlockRef from);
 bool is_kernel(LLVMValueRef function);
 bool is_shared_variable(LLVMValueRef value);
 bool contains_pointer(LLVMTypeRef type);

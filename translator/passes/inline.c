@@ -74,5 +74,5 @@ static void choose(LLVMModuleRef module) {
 
 void inline_calls(LLVMModuleRef module) {
   choose(module);
-  run_llvm_passes(module, "cgscc(inline,function(sroa,early-cse,simplifycfg)),globaldce");
+  run_llvm_passes(module, format("cgscc(inline,function(%s)),globaldce", first_simplifications()));
 }

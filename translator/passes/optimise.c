@@ -28,6 +28,12 @@ static LLVMTargetMachineRef create_target(const char *triple) {
                                  LLVMRelocDefault, LLVMCodeModelDefault);
 }
 
+bool keeps_source_form;
+
+const char *first_simplifications(void) {
+  return keeps_source_form ? "sroa,instsimplify,adce" : "sroa,early-cse,simplifycfg";
+}
+
 void run_llvm_passes(LLVMModuleRef module, const char *pipeline) {
   static LLVMTargetMachineRef target;
   if (!target)

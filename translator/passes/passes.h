@@ -33,6 +33,9 @@ void legalise(LLVMModuleRef module);
 void copy_by_value_parameters(LLVMModuleRef module);
 
 /* Runs a pipeline of LLVM's own passes, written as for `opt`. */
+/* Set for readable text, in which nothing should be merged or moved. */
+extern bool keeps_source_form;
+const char *first_simplifications(void);
 void run_llvm_passes(LLVMModuleRef module, const char *pipeline);
 
 #endif

@@ -163,6 +163,6 @@ void prepare(LLVMModuleRef module) {
   run_llvm_passes(module, "globaldce");
   lower_nvvm(module);
   weaken_restrict(module);
-  run_llvm_passes(module, "function(lower-expect,sroa,early-cse,simplifycfg,tailcallelim),"
-                          "globalopt,globaldce");
+  run_llvm_passes(module, format("function(lower-expect,%s,tailcallelim),globalopt,globaldce",
+                                 first_simplifications()));
 }

@@ -74,13 +74,6 @@ static Holder *choose_mask(Flow *f, const Block *block) {
   return common;
 }
 
-static LLVMValueRef incoming_value(LLVMValueRef phi, const Block *from) {
-  unsigned edge = 0;
-  while (LLVMGetIncomingBlock(phi, edge) != from->ir)
-    edge++;
-  return LLVMGetIncomingValue(phi, edge);
-}
-
 typedef enum { CLEAR, SET, BLEND, TO_TEMPORARY, FROM_TEMPORARY } Move;
 
 typedef struct {
@@ -135,7 +128,8 @@ static void move_slot(Wide *w, const Slot *slot, Spread spread, Move move, const
 static void move_phis(Wide *w, const Block *from, const Block *to, Move move) {
   unsigned temporaries = 0;
   FOR_PHIS (phi, to->ir) {
-    LLVMValueRef value = move == CLEAR ? LLVMGetUndef(LLVMTypeOf(phi)) : incoming_value(phi, from);
+    LLVMValueRef value =
+        move == CLEAR ? LLVMGetUndef(LLVMTypeOf(phi)) : incoming_value(phi, from->ir);
     if (move == BLEND && LLVMIsUndef(value))
       continue;
     begin_line(w, IN_WARP, holder_of(w, phi));

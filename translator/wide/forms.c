@@ -3,7 +3,6 @@
  *
  * A form that holds for rows of 2^row_bits lanes holds for shorter ones, since those are parts of
  * the longer. */
-#include "translator/ir/native.h"
 #include "wide.h"
 
 enum { DEPTH = 6, LARGEST_STRIDE = 1 << 24 };
@@ -30,10 +29,6 @@ Form form_of(const Wide *w, LLVMValueRef value) {
   if (LLVMIsAArgument(value) && !is_kernel(w->function->ir))
     return per_lane;
   return (Form){.zeros = is_number(value) ? zeros_of(constant_word(value, 0)) : 0};
-}
-
-LLVMValueRef address_operand(LLVMValueRef access) {
-  return LLVMGetOperand(access, LLVMIsAStoreInst(access) != NULL);
 }
 
 static Form operand_form(const Wide *w, LLVMValueRef instruction, unsigned index) {
@@ -282,19 +277,6 @@ static bool is_in_parameter(const Wide *w, LLVMValueRef pointer) {
     if (pointer == LLVMGetParam(w->function->ir, i))
       return by_value_type(w->function->ir, i);
   return false;
-}
-
-bool is_pure_call(LLVMValueRef call) {
-  const Builtin *builtin = builtin_of(call);
-  const unsigned acts = BUILTIN_STATUS | BUILTIN_HEAP | BUILTIN_EXITS | BUILTIN_CLOCK;
-  if (LLVMGetTypeKind(LLVMTypeOf(call)) == LLVMVoidTypeKind || is_native(call))
-    return false;
-  if (builtin)
-    return !(builtin->flags & acts) && builtin->sync == SYNC_NONE;
-  for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
-    if (contains_pointer(LLVMTypeOf(LLVMGetOperand(call, i))))
-      return false;
-  return true;
 }
 
 static Form of_call(const Wide *w, LLVMValueRef call) {

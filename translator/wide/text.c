@@ -99,7 +99,7 @@ static void write_kernel(Wide *w, const Frame *frame, const Assembled *all, cons
              "#define CS_LONGEST_ROW %u\n#define CS_ALIGNED_ROWS %d\n",
              w->has_warp_operations ? 32 : 8, most_lanes(w), 1U << w->row_bits, w->aligned_rows);
   Text *out = &text->text;
-  text_print(out, "\n%s\nCS_WIDE_KERNEL void %s(\n%s) {\n%s%s", join(w->instances, "\n"), entry,
+  text_print(out, "\n%s\nCS_WIDE_KERNEL void %s(%s) {\n%s%s", join(w->instances, "\n"), entry,
              frame->signature.data, text_string(&w->e.declarations),
              text_string(&all->declarations));
   if (list_has(text->topics, "lanes_memory"))

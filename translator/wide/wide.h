@@ -96,8 +96,6 @@ void place_private_arrays(Wide *w);
 void find_forms(Wide *w);
 Form form_of(const Wide *w, LLVMValueRef value);
 static inline bool is_level(Form form) { return form.spread != PER_LANE && !form.stride; }
-bool is_pure_call(LLVMValueRef call);
-LLVMValueRef address_operand(LLVMValueRef access);
 
 /* arrivals.c. Follows the lanes through the branches whose condition spreads further than `alike`.
  * Returns whether it has learned anything. */
