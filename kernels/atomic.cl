@@ -73,13 +73,17 @@
     for (uint done = 0; !done;)                                                                    \
       if (!cs_atomic_exchange_uint_global(lock, 1)) {                                              \
         cs_fence_device();                                                                         \
-        old = *p;                                                                                  \
-        *p = next;                                                                                 \
+        old = as_##T(CS_UNDER_LOCK_READ##in(p));                                                   \
+        CS_UNDER_LOCK_WRITE##in(p, as_ulong((T)(next)));                                           \
         cs_fence_device();                                                                         \
         done = cs_atomic_exchange_uint_global(lock, 0);                                            \
       }                                                                                            \
     return old;                                                                                    \
   }
+#define CS_UNDER_LOCK_READ_global(p) CS_READ(volatile, ulong, 8, p)
+#define CS_UNDER_LOCK_READ_local(p) *(volatile local cs_ulong *)(p)
+#define CS_UNDER_LOCK_WRITE_global(p, value) CS_WRITE(volatile, ulong, 8, p, value)
+#define CS_UNDER_LOCK_WRITE_local(p, value) *(volatile local cs_ulong *)(p) = value
 #define CS_LOCK_SALT_global 0
 #define CS_LOCK_SALT_local 67 * get_group_id(0)
 #define CS_ATOMIC_LOCKED(op, T, in, Bits, next, instruction, reg)                                  \
@@ -173,7 +177,7 @@
 #define CS_ADD_double_global CS_ATOMIC_AMD
 #elif defined(CS_DEVICE_MEMORY) && (defined(__GFX11__) || defined(__GFX12__))
 #define CS_ADD_float_global CS_ATOMIC_AMD
-#elif CS_SCOPES && defined(__opencl_c_ext_fp32_global_atomic_add) && defined(CS_DEVICE_MEMORY)
+#elif defined(CS_FLOAT_ATOMICS) && defined(CS_DEVICE_MEMORY)
 #define CS_ADD_float_global CS_ATOMIC_EXTENSION
 #else
 #define CS_ADD_float_global CS_ATOMIC_PTX
@@ -185,7 +189,7 @@
 #define CS_ADD_float_local CS_ATOMIC_PTX
 #elif defined(__AMDGCN__)
 #define CS_ADD_float_local CS_ATOMIC_AMD
-#elif CS_SCOPES && defined(__opencl_c_ext_fp32_local_atomic_add)
+#elif defined(CS_FLOAT_ATOMICS)
 #define CS_ADD_float_local CS_ATOMIC_EXTENSION
 #else
 #define CS_ADD_float_local CS_ATOMIC_PTX

@@ -41,6 +41,22 @@
 #define CS_FP64 0
 #endif
 
+/* See translator/emit/tangles.c. */
+#ifdef CS_ONE_LOOP
+#define CS_JUMPS(cases)                                                                            \
+  uint cs_next = 0;                                                                                \
+  cs_start:                                                                                        \
+  switch (cs_next) { cases }
+#define CS_GO_TO(label, number)                                                                    \
+  {                                                                                                \
+    cs_next = number;                                                                              \
+    goto cs_start;                                                                                 \
+  }
+#else
+#define CS_JUMPS(cases)
+#define CS_GO_TO(label, number) goto label;
+#endif
+
 /* A line's number, or for `cudashim check` the same with its marks. */
 #ifdef CS_CHECKING
 #define CS_LINE(plain, marked) marked

@@ -49,4 +49,41 @@
 #define cs_fence_system() cs_fence_compiler()
 #endif
 
+/* Global memory that other blocks use meanwhile. With CS_STALE_READS neither `volatile` nor a fence
+ * gets past the caches, and only an atomic access does. */
+#ifdef CS_STALE_READS
+#define CS_READ(qualifier, type, bytes, p) as_##type(cs_fence_read_##bytes((global uchar *)(p)))
+#define CS_WRITE(qualifier, type, bytes, p, value)                                                 \
+  cs_fence_write_##bytes((global uchar *)(p), CS_BITS_##bytes(value))
+#define CS_BITS_1 as_uchar
+#define CS_BITS_2 as_ushort
+#define CS_BITS_4 as_uint
+#define CS_BITS_8 as_ulong
+#define CS_BITS_16 as_ulong2
+#define CS_COHERENT(T, bytes)                                                                      \
+  CS_FUNCTION T cs_fence_read_##bytes(global uchar *p) {                                           \
+    return __atomic_load_n((volatile global T *)p, __ATOMIC_RELAXED);                              \
+  }                                                                                                \
+  CS_FUNCTION void cs_fence_write_##bytes(global uchar *p, T value) {                              \
+    __atomic_store_n((volatile global T *)p, value, __ATOMIC_RELAXED);                             \
+  }
+CS_COHERENT(uchar, 1)
+CS_COHERENT(ushort, 2)
+CS_COHERENT(uint, 4)
+CS_COHERENT(ulong, 8)
+/* Scans keep a flag and its value in 16 bytes, and count on seeing both change at once. So those
+ * are written whole, which goes through to memory, and read until their halves belong together. */
+CS_FUNCTION ulong2 cs_fence_read_16(global uchar *p) {
+  for (ulong low = cs_fence_read_8(p);;) {
+    ulong2 both = (ulong2)(low, cs_fence_read_8(p + 8));
+    if ((low = cs_fence_read_8(p)) == both.x)
+      return both;
+  }
+}
+#define cs_fence_write_16(p, value) *(volatile global cs_ulong2 *)(p) = value
+#else
+#define CS_READ(qualifier, type, bytes, p) (*(qualifier global cs_##type *)(p))
+#define CS_WRITE(qualifier, type, bytes, p, value) *(qualifier global cs_##type *)(p) = value
+#endif
+
 #endif

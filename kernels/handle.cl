@@ -61,13 +61,19 @@ typedef struct {
 /* An access outside every buffer raises the error, and goes to the status block's sink. */
 static __attribute__((noinline)) global uchar *cs_handle_resolve(cs_context_t *context,
                                                                  ulong handle, ulong bytes) {
-  for (uint i = 0; i < CS_BUFFERS; i++) {
-    ulong offset = handle - context->ranges[i].x, size = context->ranges[i].y;
-    if (offset < size && bytes <= size - offset)
-      return context->buffers[i] + offset;
+  /* Mesa copies this into each access, and is slow to compile branches. Spare entries start at 0.
+   */
+  uint at = 0;
+#pragma unroll
+  for (uint step = CS_BUFFERS > 64 ? 64 : CS_BUFFERS / 2; step; step /= 2) {
+    uint next = min(at + step, CS_BUFFERS - 1U);
+    at = context->ranges[next].x - 1 < handle ? next : at;
   }
-  if (context->spill && handle - CS_SPILL_HANDLE < 1 << 20)
-    return context->spill + (handle - CS_SPILL_HANDLE);
+  ulong offset = handle - context->ranges[at].x, size = context->ranges[at].y;
+  bool spilled = (context->spill != 0) & (handle - CS_SPILL_HANDLE < 1 << 20);
+  global uchar *found = context->buffers[at] + offset;
+  if (spilled | ((offset < size) & (bytes <= size - offset)))
+    return spilled ? context->spill + (handle - CS_SPILL_HANDLE) : found;
 #ifdef CS_CHECKING /* The simulator survives the access, and reports its line. */
   return 0;
 #endif

@@ -9,7 +9,7 @@
  * allocate at once seldom compete for a word. The first count is module format 1's. */
 #ifndef CUDASHIM_HEAP_CL
 #define CUDASHIM_HEAP_CL
-#include <cudashim/base.cl>
+#include <cudashim/fence.cl>
 
 enum { CS_HEAP_LIVE = 20, CS_HEAP_BITMAP = 32, CS_HEAP_UNIT = 32, CS_HEAP_HEADER = 16 };
 
@@ -91,7 +91,7 @@ static __attribute__((noinline)) ulong cs_heap_allocate(global uchar *heap, ulon
     return 0;
   }
   ulong offset = cs_heap_start(heap) + (ulong)first * CS_HEAP_UNIT;
-  *(volatile global cs_uint *)(heap + offset) = units;
+  CS_WRITE(volatile, uint, 4, heap + offset, units);
   return CS_HEAP_POINTER(heap) + offset + CS_HEAP_HEADER;
 }
 
@@ -100,7 +100,7 @@ static __attribute__((noinline)) void cs_heap_free(global uchar *heap, ulong poi
   ulong unit = (offset - cs_heap_start(heap)) / CS_HEAP_UNIT;
   if (!pointer || unit / 32 >= cs_heap_words(heap))
     return;
-  uint units = *(volatile global cs_uint *)(heap + offset);
+  uint units = CS_READ(volatile, uint, 4, heap + offset);
   mem_fence(CLK_GLOBAL_MEM_FENCE);
   cs_heap_count(heap, units, -1);
   if (units <= 32)

@@ -15,7 +15,9 @@ CS_KERNEL void cs_probe(global uint *words, local uint *argument) {
   right = row[63 - own] == 63 - own && argument[own ^ 1] == 3 * (own ^ 1) && sum == 2016 &&
           (value * 0x100000001UL) / 0x100000001UL == own;
 #elif defined(PROBE_SUBNORMALS)
-  right = as_uint(as_float(value) * 2) == 2 * own && as_uint(as_float(value + 0x1000000) / 8) != 0;
+  right = as_uint(as_float(value) * value) == own * own &&
+          as_uint((value + 1) * 0x1p-130f) == (own + 1) << 19 &&
+          as_uint(as_float(value + 0x1000000) / 8) != 0;
 #elif defined(PROBE_DOUBLES)
   double root = sqrt((value + 0x1p26) * (value + 0x1p26));
   right = root == own + 0x1p26 && fma(root, 0x1p-70 + 0x1p-122, -root * 0x1p-70) == root * 0x1p-122;

@@ -1,7 +1,7 @@
 /* The block through which a kernel reports to the host: cs_status in the module format. */
 #ifndef CUDASHIM_STATUS_CL
 #define CUDASHIM_STATUS_CL
-#include <cudashim/base.cl>
+#include <cudashim/fence.cl>
 
 /* The block's words, and its byte offsets. */
 enum { CS_STATUS_ERROR, CS_STATUS_USED, CS_STATUS_CAPACITY, CS_STATUS_DROPPED };
@@ -18,7 +18,7 @@ CS_FUNCTION bool cs_status_raise(global uchar *status, uint error) {
 
 /* Whether a thread has raised one, or the host wants all waiting to end. */
 CS_FUNCTION bool cs_status_failed(global uchar *status) {
-  return ((volatile global uint *)status)[CS_STATUS_ERROR] != 0;
+  return CS_READ(volatile, uint, 4, status + 4 * CS_STATUS_ERROR) != 0;
 }
 
 /* Returns the record with its header written, or null if it does not fit. */

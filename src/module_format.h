@@ -21,6 +21,9 @@
  *   CS_NO_FP64=1       doubles must not be used
  *   CS_LOCKS=n         the device has no 64-bit atomics, and CS_ARG_LOCKS has so many words
  *   CS_DEVICE_MEMORY=1 no atomic reaches host memory
+ *   CS_FLOAT_ATOMICS=1 the device adds floats atomically, by cl_ext_float_atomics
+ *   CS_STALE_READS=1   only atomic accesses see what other work-groups write
+ *   CS_ONE_LOOP=1      no loop may have two entries, and no OpenCL barrier is in the kernel's body
  *   CS_HANDLES=1       device pointers are handles, not addresses
  *   CS_NULL_BUFFERS=1  the buffer of every CS_ARG_POINTER is null, and its offset is the address
  *   CS_BUFFERS=n       how many buffers CS_ARG_BUFFERS binds: 8, 16, 32, 64 or 96
@@ -171,7 +174,7 @@ typedef enum {
   CS_ARG_STATUS,         /* a pair, for a cs_status */
   CS_ARG_HEAP,           /* a pair, for the device's cs_heap */
   /* A cl_mem that holds CS_BUFFERS cs_handle_range, then the CS_BUFFERS cl_mem that they describe.
-   * Spare entries have size 0 and a null cl_mem. Always the last. */
+   * They are in order of their handles, and spare entries of zeros follow. Always the last. */
   CS_ARG_BUFFERS,
   CS_ARG_SHARED_SIZE, /* a cl_uint: the launch's shared size */
   CS_ARG_BLOCK_SHAPE, /* a cl_uint4: the block's x, y and z, and 0 */

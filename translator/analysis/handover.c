@@ -59,6 +59,8 @@ void find_handovers(Kernel *kernel) {
   Map before_signal = {0}, before = {0}, after = {0}, swapped = {0};
   const List *all = &kernel->instructions;
   for (size_t i = 0; i < all->count; i++) {
+    kernel->hands_over |=
+        releases(all->items[i]) || ordering_of(all->items[i]) == LLVMAtomicOrderingAcquire;
     if (signals(all->items[i]))
       spread(kernel, &before_signal, all->items[i], true);
     if (observes(all->items[i]))

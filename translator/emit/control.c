@@ -15,10 +15,6 @@ void emit_exit(Emitter *e) {
     statement(e, is_framed(e->kernel) ? "CS_EXIT" : "return;");
 }
 
-static unsigned label_of(const Emitter *e, LLVMBasicBlockRef block) {
-  return block_of(e->kernel, block)->label;
-}
-
 /* Which call a subroutine returns to, and where its frame starts. */
 static const char *caller_of(const Emitter *e, const Function *function) {
   return own(e, format("caller%u", function->number));
@@ -45,7 +41,7 @@ static void jump(Emitter *e, LLVMBasicBlockRef target) {
   LLVMBasicBlockRef here = LLVMGetInstructionParent(e->instruction);
   FOR_PHIS (phi, target)
     move(e, incoming, phi, incoming_value(phi, here));
-  statement(e, "goto B%u;", label_of(e, target));
+  go_to_block(e, block_of(e->kernel, target));
 }
 
 static void jump_if(Emitter *e, const char *guard, LLVMBasicBlockRef target) {
@@ -81,7 +77,7 @@ static void emit_return(Emitter *e) {
     statement(e, "%s:", i ? format("case %zu", i) : "default");
     if (LLVMGetNumOperands(e->instruction))
       move(e, variable, function->callers.items[i], LLVMGetOperand(e->instruction, 0));
-    statement(e, "goto F%u_back%zu;", function->number, i);
+    go_by_start(e, format("F%u_back%zu", function->number, i));
   }
   statement(e, "}");
 }
@@ -176,8 +172,9 @@ void emit_subroutine_call(Emitter *e) {
   uint64_t bytes = saved ? save(e, saved) : 0;
   for (unsigned i = 0; i < LLVMCountParams(callee->ir); i++)
     move(e, incoming, LLVMGetParam(callee->ir, i), LLVMGetOperand(call, i));
-  statement(e, "%s = %zu; goto F%u; F%u_back%zu:;", caller_of(e, callee), number, callee->number,
-            callee->number, number);
+  statement(e, "%s = %zu;", caller_of(e, callee), number);
+  go_by_start(e, format("F%u", callee->number));
+  statement(e, "F%u_back%zu:;", callee->number, number);
   if (saved) {
     transfer_all(e, saved, false);
     statement(e, "%s -= %" PRIu64 ";", top(e), bytes);

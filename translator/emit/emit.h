@@ -70,7 +70,8 @@ typedef struct Emitter {
   const Function *function; /* being written */
   LLVMValueRef instruction; /* likewise */
   Map shapes, saved;
-  List numbered; /* the Values that have a C variable in this text */
+  List numbered;   /* the Values that have a C variable in this text */
+  List far_labels; /* see tangles.c */
   const char *file;
   unsigned line;
   unsigned variables, waits;
@@ -108,6 +109,12 @@ bool is_restricted(LLVMValueRef kernel, unsigned position);
  * parameters' variables. */
 void begin_text(Emitter *e, Kernel *kernel, const EmitOptions *options);
 void finish_text(Frame *f, Text *start);
+
+/* tangles.c */
+void go_to_block(Emitter *e, const Block *target);
+void go_by_start(Emitter *e, const char *label);
+/* Comes before the body, and is known only after it. */
+const char *jumps_from_start(const Emitter *e);
 
 /* values.c */
 void statement(Emitter *e, const char *pattern, ...) PRINTF_LIKE(2);

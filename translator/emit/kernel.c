@@ -110,8 +110,9 @@ void begin_text(Emitter *e, Kernel *kernel, const EmitOptions *options) {
 void finish_text(Frame *f, Text *start) {
   Emitter *e = f->e;
   Kernel *kernel = e->kernel;
+  text_print(start, "%s%s", is_framed(kernel) ? "\n  CS_BEGIN" : "", jumps_from_start(e));
   if (is_framed(kernel)) {
-    text_print(start, "\n  CS_BEGIN\n  CS_RESUME(");
+    text_print(start, "\n  CS_RESUME(");
     write_search(start, 0, e->waits);
     text_print(start, ")");
     text_print(&e->body, "\n  CS_END");

@@ -116,15 +116,34 @@ static const char *place(const Transfer *t, const Access *a, const Word *word, u
                 count > 1 ? format("%u", count) : "", address);
 }
 
+/* Another block may read or write it while this kernel runs. */
+static bool is_contended(const Emitter *e, const Transfer *t, const Access *a) {
+  return (t->is_volatile || e->kernel->hands_over) && equal(a->space, "global");
+}
+
+/* The arguments of CS_READ and CS_WRITE. */
+static const char *contended(Emitter *e, const Transfer *t, const Access *a, const Word *word,
+                             unsigned count) {
+  need(e, "fence");
+  return format("%s, %s%s, %u, %s", t->is_volatile ? "volatile" : "", word->type,
+                count > 1 ? format("%u", count) : "", count * word->bytes, word_address(a, word));
+}
+
+static const char *read_run(Emitter *e, const Transfer *t, const Access *a, const Word *word,
+                            unsigned count) {
+  if (is_contended(e, t, a))
+    return format("CS_READ(%s)", contended(e, t, a, word, count));
+  if (count == 1 || t->is_volatile)
+    return place(t, a, word, count);
+  return format("CS_LOAD%u(%s, %s, %s)", count, a->space, word->type, word_address(a, word));
+}
+
 /* Gives each word the name of a variable in the enclosing C block. */
 static void read_words(Emitter *e, Transfer *t, const Access *a) {
   for (size_t i = 0; i < t->count;) {
     Word *word = &t->words[i];
     unsigned count = run_length(t, i);
-    const char *source =
-        count == 1 || t->is_volatile
-            ? place(t, a, word, count)
-            : format("CS_LOAD%u(%s, %s, %s)", count, a->space, word->type, word_address(a, word));
+    const char *source = read_run(e, t, a, word, count);
     statement(e, "%s%s w%zu = %s;", word->type, count > 1 ? format("%u", count) : "", i, source);
     for (unsigned k = 0; k < count; k++)
       word[k].value = count > 1 ? format("w%zu.s%u", i, k) : format("w%zu", i);
@@ -140,7 +159,10 @@ static void write_words(Emitter *e, const Transfer *t, const Access *a) {
     for (unsigned k = 0; k < count; k++)
       text_print(&values, "%s%s%s", k ? ", " : "", count > 1 ? format("(%s)", word->type) : "",
                  word[k].value);
-    if (count == 1)
+    if (is_contended(e, t, a))
+      statement(e, "CS_WRITE(%s, (%s%s)(%s));", contended(e, t, a, word, count), word->type,
+                count > 1 ? format("%u", count) : "", values.data);
+    else if (count == 1)
       statement(e, "%s = %s;", place(t, a, word, 1), values.data);
     else if (t->is_volatile)
       statement(e, "%s = (%s%u)(%s);", place(t, a, word, count), word->type, count, values.data);
@@ -170,7 +192,7 @@ void load_through(Emitter *e, Access a, LLVMTypeRef type, unsigned alignment, bo
   bool direct = words_are_parts(&t, shape_of(e, type));
   while (next_case(e, &a)) {
     if (direct && t.count == 1) {
-      assign(e, 0, place(&t, &a, t.words, 1));
+      assign(e, 0, read_run(e, &t, &a, t.words, 1));
       continue;
     }
     statement(e, "{");

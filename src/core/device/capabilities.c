@@ -8,6 +8,8 @@
 #include <string.h>
 
 enum { KIB = 1024, AMD_MAX_WORK_GROUP_SIZE = 0x4031 };
+/* From cl_ext_float_atomics: the query, and the bits for sums in global and local memory. */
+enum { FLOAT_ATOMICS = 0x4231, FLOAT_SUMS = 1 << 1 | 1 << 17 };
 
 /* What a device lists that takes more than one step to decide on. */
 typedef struct {
@@ -148,6 +150,8 @@ static void choose_language(cs_device *device, bool pocl) {
   can->opencl_c_3 = can->hides_features || (number(device, CL_DEVICE_ATOMIC_FENCE_CAPABILITIES) &
                                             CL_DEVICE_ATOMIC_SCOPE_DEVICE);
   can->scopes = !own && (can->opencl_c_3 || strncmp(language, "OpenCL C 2", 10) == 0);
+  /* Mesa's compiler defines the extension's macros whether or not the device has it. */
+  can->float_atomics = can->scopes && (number(device, FLOAT_ATOMICS) & FLOAT_SUMS) == FLOAT_SUMS;
   can->fences = (own || can->scopes) && !cs_disabled("fences");
 }
 

@@ -21,7 +21,7 @@ typedef struct CUstream_st cs_stream;
 typedef struct {
   cs_route_set routes;
   bool cpu, unified;
-  bool fp64, atomics64, exact_divide, subnormals;
+  bool fp64, atomics64, float_atomics, exact_divide, subnormals;
   bool flushes; /* the probe saw subnormal floats become 0 */
   bool fences;  /* of device scope */
   bool scopes;  /* those come from OpenCL C 2.0 or later */
@@ -53,6 +53,7 @@ typedef struct {
   /* See faults.def. */
   bool tried, refused, hides_features, understates_limits, misplaces_local_arguments,
       bounds_arguments;
+  bool reads_stale, loses_threads, costly_flushes;
   /* A simulator that checks accesses. It gets a buffer of the exact size for each allocation,
    * builds from source, and is never called from a thread of ours. */
   bool checker;
@@ -99,7 +100,7 @@ typedef struct cs_device {
   _Atomic uint64_t blocking_work, blocking_work_seen; /* the second, by the legacy stream */
   atomic_int unread_reports;
   atomic_int launching; /* with names_all_buffers, the launches that have no ticket yet */
-  atomic_bool told_of_soft_doubles;
+  atomic_bool told_of_soft_doubles, told_of_flushing;
 
   _Atomic cudaError_t sticky_error;
   atomic_uint resets;

@@ -79,8 +79,11 @@ static void bind_buffers(binder *to, const cs_buffer *buffers) {
   cl_mem mems[MAX_BUFFERS] = {0};
   for (unsigned count = 0; buffers && count < variant->key.buffers; buffers = buffers->next)
     if (reachable(buffers)) {
-      ranges[count] = (cs_handle_range){buffers->base, buffers->size};
-      mems[count++] = cs_buffer_mem(buffers);
+      unsigned at = count++;
+      for (; at && ranges[at - 1].first > buffers->base; at--)
+        ranges[at] = ranges[at - 1], mems[at] = mems[at - 1];
+      ranges[at] = (cs_handle_range){buffers->base, buffers->size};
+      mems[at] = cs_buffer_mem(buffers);
     }
   if (!variant->handle_table && !to->error) {
     cl_int code;

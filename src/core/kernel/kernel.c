@@ -106,6 +106,12 @@ static bool has_local_argument(const cs_kernel *kernel, const cs_device *device,
          cs_kernel_passes(kernel, device, route, CS_ARG_DYNAMIC_SHARED);
 }
 
+/* On the other routes a thread that has to wait leaves the body. */
+static bool waits_in_body(const cs_kernel *kernel, const cs_route *route) {
+  return kernel->record.routes & CS_ROUTE_FOLDED &&
+         !(route->bit & (CS_ROUTE_TURNS | CS_ROUTE_RESUMABLE | CS_ROUTE_FOLDED));
+}
+
 static void module_options(const cs_kernel *kernel, const cs_device *device, cs_variant_key key,
                            char options[CS_OPTIONS_SIZE]) {
   const cs_capabilities *can = &device->can;
@@ -138,6 +144,9 @@ static void module_options(const cs_kernel *kernel, const cs_device *device, cs_
                  {"CS_NO_FP64", !can->fp64},
                  {"CS_LOCKS", can->atomics64 ? 0 : CS_LOCKS},
                  {"CS_DEVICE_MEMORY", key.device_memory},
+                 {"CS_FLOAT_ATOMICS", can->float_atomics && !old},
+                 {"CS_STALE_READS", can->reads_stale},
+                 {"CS_ONE_LOOP", can->loses_threads && !waits_in_body(kernel, key.route)},
                  {"CS_BUFFERS", key.buffers},
                  {"CS_STACK_BYTES", key.stack_bytes}};
   cs_device_options(device, ptx, options);

@@ -309,6 +309,11 @@ cudaError_t cs_launch_run(cs_stream *stream, const cs_launch *launch) {
     cs_say("%s has no double precision, so the doubles of %s and other kernels are computed in "
            "software, which is slow",
            device->name, kernel->display);
+  if (!error && device->can.flushes && !(kernel->record.flags & CS_KERNEL_FLUSH_DENORMALS) &&
+      !atomic_exchange(&device->told_of_flushing, true))
+    cs_say(
+        "the driver of %s flushes subnormal floats to 0, as if kernels were built with -ftz=true",
+        device->name);
   if (!error && cs_kernel_takes(kernel, CS_ARG_VARIABLES))
     error = cs_module_variables(kernel->module, device, &memory.variables);
   if (!error && cs_kernel_passes(kernel, device, NULL, CS_ARG_HEAP))

@@ -7,7 +7,7 @@
 
 #include "src/core/build/compiler_life.h"
 #include "src/core/build/late_links.h"
-#include "src/core/stream/stream.h"
+#include "src/core/stream/report.h"
 #include "src/core/stream/trace.h"
 
 #include <stdlib.h>
@@ -43,6 +43,8 @@ static bool finish(cs_device *device) {
                        : device->unread_reports || cs_late_links_due() || !device->can.links_late
                            ? REPORT_SECONDS
                            : PATIENCE_SECONDS;
+    if (running > (uint64_t)PATIENCE_SECONDS * SECOND)
+      cs_reports_release_waiters(device);
     if (atomic_fetch_add(builds ? &building : &running, pause) > seconds * SECOND)
       return false;
     nanosleep(&(struct timespec){.tv_nsec = pause}, NULL);

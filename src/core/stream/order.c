@@ -25,8 +25,33 @@ static uint64_t latest(cs_stream *stream) {
   return stream->exported ? ++stream->submitted : stream->submitted;
 }
 
+static void flush_in_batches(cs_stream *stream);
+
+static void CL_CALLBACK note_batch_done(cl_event marker, cl_int status, void *stream) {
+  (void)marker, (void)status;
+  if (atomic_exchange(&((cs_stream *)stream)->flushes_asked, 0) > 1 &&
+      !cs_device_gone(((cs_stream *)stream)->device))
+    flush_in_batches(stream);
+}
+
+/* Mesa lets the GPU drain after each flush. Commands cannot start before those ahead of them are
+ * done, so they gather until then, and share one. */
+static void flush_in_batches(cs_stream *stream) {
+  if (stream->flushes_asked++)
+    return;
+  cl_event marker = NULL;
+  if (clEnqueueMarkerWithWaitList(stream->queue, 0, NULL, &marker) ||
+      clSetEventCallback(marker, CL_COMPLETE, note_batch_done, stream))
+    stream->flushes_asked = 0;
+  clFlush(stream->queue);
+  if (marker)
+    clReleaseEvent(marker);
+}
+
 uint64_t cs_stream_end(cs_stream *stream) {
-  if (stream->device->can.needs_flush)
+  if (stream->device->can.costly_flushes)
+    flush_in_batches(stream);
+  else if (stream->device->can.needs_flush)
     clFlush(stream->queue);
   uint64_t ticket = ++stream->submitted;
   if (stream->blocking)

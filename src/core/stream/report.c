@@ -94,3 +94,15 @@ cudaError_t cs_reports_collect(cs_device *device) {
     error = collect_if_expected(stream, false);
   return error;
 }
+
+void cs_reports_release_waiters(cs_device *device) {
+  for (cs_stream *stream = device->streams; stream; stream = stream->next) {
+    uint32_t error = 0;
+    pthread_mutex_lock(&stream->launch_lock);
+    if (stream->status_ticket && !cs_service_read(stream->status, 0, &error, sizeof error) &&
+        !error)
+      (void)cs_service_write(stream->status, 0, &(uint32_t){cudaErrorCudartUnloading},
+                             sizeof error);
+    pthread_mutex_unlock(&stream->launch_lock);
+  }
+}

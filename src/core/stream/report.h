@@ -14,4 +14,7 @@ cudaError_t cs_report_drain(cs_stream *stream);
 /* Prints what finished kernels have reported, and makes their errors the device's. */
 cudaError_t cs_reports_collect(cs_device *device);
 
+/* Has the threads that wait for others give up, as they do after a failed assert. */
+void cs_reports_release_waiters(cs_device *device);
+
 #endif

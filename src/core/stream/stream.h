@@ -28,6 +28,8 @@ struct CUstream_st {
   _Atomic uint64_t next_checkpoint;
   _Atomic uint64_t upload_ticket; /* of the last blocking copy that returned before it was done */
 
+  atomic_uint flushes_asked; /* since the last one was done: see flush_in_batches */
+
   pthread_mutex_t lock;
   cl_event tail, checkpoint; /* markers, and the tickets that they follow */
   uint64_t tail_ticket, checkpoint_ticket;
