@@ -1,15 +1,24 @@
 /* Reading and setting the parameters of nodes, in graphs and in executable graphs. */
 #include "nodes.h"
 
+/* New parameters leave a kernel node's attributes as they are. */
+static cudaError_t check_for(const cs_node *target, cs_described *node) {
+  if (cs_node_check(target))
+    return cudaErrorInvalidValue;
+  if (target->operation.type == cudaGraphNodeTypeKernel &&
+      node->operation.type == cudaGraphNodeTypeKernel)
+    node->operation.launch.cooperative = target->operation.launch.cooperative;
+  return cs_described_check(node);
+}
+
 static cudaError_t set(cs_node *target, cs_described node) {
-  cudaError_t error = cs_node_check(target) ? cudaErrorInvalidValue : cs_described_check(&node);
+  cudaError_t error = check_for(target, &node);
   return error ? error : cs_node_replace(target, &node.operation);
 }
 
 static cudaError_t set_in(cs_executable *executable, const cs_node *target, cs_described node) {
-  cudaError_t error = cs_executable_check(executable) || cs_node_check(target)
-                          ? cudaErrorInvalidValue
-                          : cs_described_check(&node);
+  cudaError_t error =
+      cs_executable_check(executable) ? cudaErrorInvalidValue : check_for(target, &node);
   return error ? error : cs_executable_replace(executable, target, &node.operation);
 }
 
@@ -38,6 +47,8 @@ cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t node, cudaKernelNode
     value->accessPolicyWindow = node->hints.window;
   else if (attribute == cudaKernelNodeAttributePriority)
     value->priority = node->hints.priority;
+  else if (attribute == cudaKernelNodeAttributeCooperative)
+    value->cooperative = node->operation.launch.cooperative;
   else if (attribute == cudaKernelNodeAttributeClusterDimension)
     value->clusterDim.x = value->clusterDim.y = value->clusterDim.z = 0;
   else
@@ -53,8 +64,10 @@ cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t node, cudaKernelNode
     node->hints.window = value->accessPolicyWindow;
   else if (attribute == cudaKernelNodeAttributePriority)
     node->hints.priority = value->priority;
+  else if (attribute == cudaKernelNodeAttributeCooperative)
+    node->operation.launch.cooperative = value->cooperative;
   else
-    return CS_UNSUPPORTED("only a kernel node's priority and access policy can be set");
+    return CS_UNSUPPORTED("a kernel node has no such attribute here");
   return CS_RESULT(cudaSuccess);
 }
 

@@ -338,7 +338,7 @@ void wrap_use_of_kernel(place error) {
   end.at -= is(end, 0, "<<<");
   while (is(end, 1, "::") || (is(end, 1, "#") && is(end, 2, "#")))
     end.at += is(end, 1, "::") ? 2 : 3;
-  if (is(end, 1, "<"))
+  if (is(end, 1, "<") && !is_launch(end))
     end = partner((place){end.file, end.at + 1, false}, "<", ">", 1);
   place start = start_of_callee(end);
   bool launches = is_launch(end);
