@@ -8,10 +8,6 @@
 #include <cudashim/matrix.cl>
 
 #define CS_FRAGMENTS ulong cs_local_shift, uint mask, uintW *const *out, uintW *const *in
-#define CS_DEFINE_matrix(function, name, ...)                                                      \
-  CS_OUTLINE void function(CS_FRAGMENTS) {                                                         \
-    cs_lanes_##name(cs_local_shift, mask, out, in, __VA_ARGS__);                                   \
-  }
 #define CS_FOR(i, count) _Pragma("unroll") for (uint i = 0; i < (count); i++)
 
 /* Eight of the elements that a quad holds. Those of a narrow type come in several parts. */

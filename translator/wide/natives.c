@@ -30,12 +30,22 @@ static const char *vector_form(LLVMValueRef call, Native operation) {
   return starts_with(operation.instruction, "ldmatrix") ? "load_shared" : NULL;
 }
 
-/* A function for each form and its constants, so that the driver builds it once. */
-static const char *instance(Wide *w, const char *form, const char *constants) {
+/* A function for each form and its constants, so that the driver builds it once. Each word is a
+ * parameter, since drivers take very long over a kernel that fills many arrays of pointers. */
+static const char *instance(Wide *w, const char *form, const char *constants, size_t results,
+                            size_t words) {
   char *function = format("cs_%s%s", form, constants);
   for (char *at = function; (at = strpbrk(at, ", "));)
     *at = '_';
-  add_instance(w, "lanes_matrix", format("CS_DEFINE_matrix(%s, %s%s)", function, form, constants));
+  List names = {0};
+  for (size_t i = 0; i < words; i++)
+    list_add(&names, format("w%zu", i));
+  add_instance(w, "lanes_matrix",
+               format("CS_OUTLINE void %s(ulong shift, uint mask, uintW *%s) {\n"
+                      "  uintW *const words[] = {%s};\n"
+                      "  cs_lanes_%s(shift, mask, words, words + %zu%s);\n}",
+                      function, join(names, ", uintW *"), join(names, ", "), form, results,
+                      constants));
   return function;
 }
 
@@ -55,10 +65,9 @@ static void call_vector_form(Wide *w, const char *form, const char *constants) {
   for (unsigned i = 0; i < native_results(call); i++)
     list_add(&out, vector_variable(w, call, i, 0));
   e->has_windows = true;
-  statement(e, "uintW *cs_in[] = {(uintW *)&%s}, *cs_out[] = {&%s};", join(in, ", &"),
-            join(out, ", &"));
-  statement(e, "%s(cs_local_shift, %s, cs_out, cs_in);", instance(w, form, constants),
-            active_lanes(w));
+  statement(e, "%s(cs_local_shift, %s, &%s, (uintW *)&%s);",
+            instance(w, form, constants, out.count, out.count + in.count), active_lanes(w),
+            join(out, ", &"), join(in, ", &"));
 }
 
 static void call_by_lane(Wide *w, unsigned posted) {
