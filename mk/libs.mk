@@ -19,6 +19,7 @@ HAS_SOBOL := $(shell grep -qs '^static const .* h_sobol64_direction_vectors' $(S
 TEXT_rand := include/cudashim/random/engines.h $(addprefix src/libs/rand/,lanes.h words.h fill.cl)
 TEXT_blas := include/toolkit/library_types.h \
   $(addprefix src/libs/blas/,view.h elements.cl kernels.cl reduce.cl team.cl factor.cl lt.cl) \
+  src/libs/blas/tiles.cl src/libs/blas/tensor.cl src/libs/solver/panels.cl \
   $(addprefix src/libs/sparse/,job.h structure.cl products.cl solves.cl)
 TEXT_fft := src/libs/fft/layout.h src/libs/fft/rearrange.cl
 LINK_blas := -lclblast $(if $(HAS_CXSPARSE),-lcxsparse)

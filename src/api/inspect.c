@@ -42,6 +42,9 @@ cudaError_t cudashimDeviceDescribe(int device, unsigned index, const char **name
                     ? "sub-groups or portable"
                     : "portable"},
       {"routes, best first", found->route_names},
+      {"inline PTX", !can->ptx             ? "no"
+                     : can->ptx_arch >= 80 ? "with tensor cores"
+                                           : "yes"},
       {"double precision", can->fp64 ? "yes" : "in software"},
       {"subnormal floats", can->flushes ? "flushed to 0, as by nvcc's -ftz=true" : "yes"},
       {"64-bit atomics", can->atomics64 ? "yes" : "by locks"},

@@ -8,6 +8,7 @@ libs_C_PROGRAMS := $(filter $(LIB_PARTS:%=%_%),$(libs_C_PROGRAMS))
 libs/blas_gemm_FLAGS := -lcublas
 libs/blas_routines_FLAGS := -O0 -lcublas -ldl
 libs/blas_extensions_FLAGS := -lcublas -lcublasLt
+libs/blas_tiles_FLAGS := -O1 -lcublas
 libs/blas_lt_FLAGS := -O0 -lcublas -lcublasLt
 libs/blas_lapack_FLAGS := -O0 -lcublas
 libs/solver_dense_FLAGS := -O0 -lcusolver
@@ -30,6 +31,8 @@ $(addprefix $(TESTS)/libs/rand_,sequences sobol twister): tests/libs/digest.cuh
 
 libs_RUNS += $(addsuffix @portable,$(filter blas_gemm fft_basic,$(libs_PROGRAMS)))
 libs_RUNS += $(addsuffix @oclgrind,$(filter blas_legacy blas_lapack solver_dense sparse_structure,$(libs_PROGRAMS)))
+
+libs/blas_tiles_ENV = $(TEST_ENV_kernels)
 
 # A CPU gives most of the work to OpenBLAS. These runs keep it on the kernels that a GPU would use.
 TEST_ENV_kernels := CUDASHIM_HOST_BLAS=0

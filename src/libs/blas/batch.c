@@ -113,10 +113,15 @@ cublasStatus_t cs_for_columns(cs_task task, const char *kernel) {
 cublasStatus_t cs_exchange_rows(cs_task task) {
   if (!task.b.data)
     return CUBLAS_STATUS_SUCCESS;
-  if (task.batches != 1 || task.c.view.flags & CS_POINTERS || !cs_host_serves())
+  if (task.batches != 1 || task.c.view.flags & CS_POINTERS || !task.c.rows || !task.c.columns)
     return cs_for_columns(task, "apply_pivots");
-  return cs_fits(&task.b, 1) && cs_fits(&task.c, 1) ? cs_on_host(&task, cs_host_exchange_rows)
-                                                    : CUBLAS_STATUS_EXECUTION_FAILED;
+  if (!cs_fits(&task.b, 1) || !cs_fits(&task.c, 1))
+    return CUBLAS_STATUS_EXECUTION_FAILED;
+  return cs_host_serves()
+             ? cs_on_host(&task, cs_host_exchange_rows)
+             : cs_launch(&task, "move_rows", task.c.view.type, task.c.rows, task.c.columns,
+                         (dim3){(task.c.columns - 1) / CS_MOVED_COLUMNS + 1, 1, 1},
+                         (dim3){CS_THREADS, 1, 1});
 }
 
 cublasStatus_t cs_solve_each(cs_task task) {

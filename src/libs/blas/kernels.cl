@@ -88,24 +88,37 @@ __kernel void multiply_vector(OPERANDS) {
 #endif
 
 /* Replaces C by the solution of A X = C, for a triangle of order up to CS_SOLVE_ORDER. A work-group
- * takes a column, and each work-item keeps one unknown. */
+ * takes a column, and each work-item keeps one unknown. It loads its row ahead, in runs, so that a
+ * step does not wait for memory. */
 #ifdef WANT_solve
 __kernel void solve(OPERANDS) {
+  enum { RUN = CS_CPU ? 1 : 16 };
   __local number known[CS_SOLVE_ORDER];
   job = as_built(job);
   const int me = get_local_id(0), i = job.mode == CS_FORWARD ? me : job.m - 1 - me;
   const long column = get_group_id(0);
   number x = me < job.m ? get(&job.c, c, i, column, 0) : from_parts(0, 0);
-  for (int step = 0; step < job.m; step++) {
-    if (me == step) {
-      if (!(job.a.flags & CS_UNIT))
-        x = over(x, get(&job.a, a, i, i, 0));
-      known[me] = x;
+  const bool unit = job.a.flags & CS_UNIT;
+  const number pivot = me < job.m ? get(&job.a, a, i, i, 0) : from_parts(1, 0);
+  for (int first = 0; first < job.m; first += RUN) {
+    number row[RUN];
+    uint stored = 0;
+#pragma unroll
+    for (int s = 0; s < RUN; s++) {
+      const int j = job.mode == CS_FORWARD ? first + s : job.m - 1 - first - s;
+      const bool used = (me > first + s) & (me < job.m) & is_stored(&job.a, i, j);
+      const long at = place(&job.a, (long)i + job.a.first_row, (long)j + job.a.first_column, 0);
+      row[s] = used ? ((__global const number *)a)[at] : from_parts(0, 0);
+      stored |= (uint)used << s;
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
-    const int j = job.mode == CS_FORWARD ? step : job.m - 1 - step;
-    if (me > step && me < job.m && is_stored(&job.a, i, j))
-      x -= times(get(&job.a, a, i, j, 0), known[step]);
+#pragma unroll
+    for (int s = 0; s < RUN; s++) {
+      if (me == first + s)
+        known[me] = x = unit ? x : over(x, pivot);
+      barrier(CLK_LOCAL_MEM_FENCE);
+      if (stored >> s & 1)
+        x -= times(job.a.flags & CS_CONJUGATED ? conjugate(row[s]) : row[s], known[first + s]);
+    }
   }
   if (me < job.m)
     put(&job.c, c, i, column, 0, x);

@@ -3,11 +3,15 @@
  * product's n^3. */
 #include "clblast.h"
 #include "host.h"
+#include "tiles.h"
 
 #include "../common/support.h"
 
 #include <limits.h>
 #include <stdlib.h>
+
+/* Too many terms for one work-item, however few such sums there are. */
+enum { LONG_SUM = 256 };
 
 static cublasStatus_t multiply_vector(cs_task task) {
   task.mode = llabs(task.a.view.row_step) <= llabs(task.a.view.column_step) ? CS_ROWS_ADJACENT
@@ -30,18 +34,36 @@ static cublasStatus_t multiply_on_host(const cs_task *task) {
 
 static const engine host = {cs_host_reads, cs_host_writes, multiply_on_host, true};
 static const engine clblast = {cs_clblast_reads, cs_clblast_writes, cs_clblast_multiply, false};
+static const engine tiles = {cs_tiles_read, cs_tiles_write, cs_tiles_multiply, true};
+static const engine tensor = {cs_tensor_reads, cs_tensor_writes, cs_tensor_multiply, true};
+
+/* Its columns are aligned for the widest loads. */
+static cublasStatus_t copy_operand(const cs_task *task, cs_matrix *made, cs_matrix source,
+                                   cudaDataType type) {
+  const int batches = source.view.batch_step ? task->batches : 1;
+  const int ld = source.rows < INT_MAX - 7 ? (source.rows + 7) & -8 : source.rows;
+  const cublasStatus_t status = cs_temporary(task->handle, made, type, ld, source.columns, batches);
+  made->rows = source.rows;
+  return status ? status
+                : cs_combine((cs_task){.handle = task->handle,
+                                       .alpha = CS_ONE,
+                                       .a = source,
+                                       .c = *made,
+                                       .batches = batches});
+}
 
 static cublasStatus_t multiply_on(const engine *gemm, cs_task task) {
   const cudaDataType type = cs_working_type(task.c.view.type);
+  const cudaDataType read = gemm == &tensor ? (cudaDataType)task.a.view.type : type;
   cs_matrix a = {0}, b = {0}, c = {0};
   cs_task product = task;
   cublasStatus_t status = CUBLAS_STATUS_SUCCESS;
-  if (!gemm->reads(&task.a, type, task.batches)) {
-    status = cs_temporary_copy(task.handle, &a, task.a, type, task.batches);
+  if (!gemm->reads(&task.a, read, task.batches)) {
+    status = copy_operand(&task, &a, task.a, read);
     product.a = a;
   }
-  if (!status && !gemm->reads(&task.b, type, task.batches)) {
-    status = cs_temporary_copy(task.handle, &b, task.b, type, task.batches);
+  if (!status && !gemm->reads(&task.b, read, task.batches)) {
+    status = copy_operand(&task, &b, task.b, read);
     product.b = b;
   }
   /* Scalars on the device are applied afterwards, so that the host need not wait for them. */
@@ -75,13 +97,22 @@ static bool suits_host(const cs_task *task) {
                              cs_host_writes(&task->c, type, 1)));
 }
 
-/* CLBlast cannot be captured into a graph, and indexes with 32 bits. */
+/* CLBlast is tuned for more devices than our tiles, which are tuned for NVIDIA's. It cannot be
+ * captured into a graph, and indexes with 32 bits. */
 static bool suits_clblast(const cs_task *task) {
+  enum { LEAST = 128 };
   const double m = task->c.rows, n = task->c.columns, k = task->a.columns;
   enum cudaStreamCaptureStatus capture;
-  return is_bulky(task) && (m * k + k * n + m * n) * task->batches < INT_MAX / 2 &&
+  return !cs_lib_device().ptx && m >= LEAST && n >= LEAST && k >= LEAST &&
+         (m * k + k * n + m * n) * task->batches < INT_MAX / 2 &&
          cudaStreamIsCapturing(task->handle->stream, &capture) == cudaSuccess &&
          capture == cudaStreamCaptureStatusNone;
+}
+
+static bool suits_tensor_cores(const cs_task *task) {
+  const int type = task->a.view.type;
+  return cs_lib_device().tensor_cores && (type == CUDA_R_16F || type == CUDA_R_16BF) &&
+         task->b.view.type == type && cs_working_type(task->c.view.type) == CUDA_R_32F;
 }
 
 cublasStatus_t cs_multiply(cs_task task) {
@@ -102,7 +133,12 @@ cublasStatus_t cs_multiply(cs_task task) {
     return multiply_on(&host, task);
   if (task.c.columns == 1)
     return multiply_vector(task);
-  return suits_clblast(&task) ? multiply_on(&clblast, task) : cs_launch_over_c(&task, "multiply");
+  if (!is_bulky(&task) && task.a.columns < LONG_SUM)
+    return cs_launch_over_c(&task, "multiply");
+  const engine *gemm = suits_tensor_cores(&task) ? &tensor
+                       : suits_clblast(&task)    ? &clblast
+                                                 : &tiles;
+  return multiply_on(gemm, task);
 }
 
 /* Solves for one half of the unknowns, takes them out of the other half, and solves for that. */

@@ -137,7 +137,7 @@ cublasStatus_t cs_launch(const cs_task *task, const char *kernel, cudaDataType w
   unsigned count = task->team ? 8 : 6;
   for (unsigned i = 0; i < task->argument_count; i++)
     arguments[count++] = task->arguments[i];
-  char options[256];
+  char options[512];
   snprintf(options, sizeof options,
            "-DWANT_%s -DWIDE=%d -DCOMPLEX=%d -DA_TYPE=%d -DB_TYPE=%d -DC_TYPE=%d -DTEAM=%d "
            "-DSTAGED=%d %s",

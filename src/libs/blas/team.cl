@@ -128,13 +128,7 @@ CS_FUNCTION candidate better(candidate p, candidate q) {
   return q.size > p.size || (q.size == p.size && q.row < p.row) ? q : p;
 }
 
-/* The first of a column's largest elements, by modulus or by the sum of the parts. */
-CS_FUNCTION candidate largest(grid x, int m, bool by_modulus, __local board *shared) {
-  candidate best = {-1, 0};
-  SHARE(i, 0, m) {
-    const real2 z = fabs(parts(AT(x, i, 0)));
-    best = better(best, (candidate){COMPLEX && by_modulus ? hypot(z.x, z.y) : z.x + z.y, i});
-  }
+CS_FUNCTION candidate best_of_team(candidate best, __local board *shared) {
 #if TEAM > 1
   shared->candidates[ME] = best;
   MEET();
@@ -148,6 +142,16 @@ CS_FUNCTION candidate largest(grid x, int m, bool by_modulus, __local board *sha
     best = better(best, shared->candidates[TEAM + i]);
 #endif
   return best;
+}
+
+/* The first of a column's largest elements, by modulus or by the sum of the parts. */
+CS_FUNCTION candidate largest(grid x, int m, bool by_modulus, __local board *shared) {
+  candidate best = {-1, 0};
+  SHARE(i, 0, m) {
+    const real2 z = fabs(parts(AT(x, i, 0)));
+    best = better(best, (candidate){COMPLEX && by_modulus ? hypot(z.x, z.y) : z.x + z.y, i});
+  }
+  return best_of_team(best, shared);
 }
 
 /* The sum over each run of `shares` neighbours, which all get the same bits. */

@@ -56,6 +56,8 @@ enum { CS_THREADS = 256, CS_SOLVE_ORDER = 64, CS_PARTIAL_BYTES = 32 };
 enum { CS_GROUP_ROWS = 8 };
 /* How many columns a team of factor.cl takes, where they are independent. */
 enum { CS_STRIP = 16 };
+/* The work-group of `cholesky_panel`, and how many columns one of `move_rows` takes. */
+enum { CS_PANEL_ITEMS = 128, CS_MOVED_COLUMNS = 8 };
 
 typedef struct {
   cs_view a, b, c;

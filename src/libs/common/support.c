@@ -88,7 +88,8 @@ cs_lib_facts cs_lib_device(void) {
     return facts;
   facts.cpu = device_is(device, "type", "cpu") && !device_is(device, "platform", "Oclgrind");
   facts.addresses = device_is(device, "pointers", "addresses");
-  facts.ptx = device_is(device, "warps", "native");
+  facts.ptx = !device_is(device, "inline PTX", "no");
+  facts.tensor_cores = device_is(device, "inline PTX", "with tensor cores");
   cudaDeviceGetAttribute(&pageable, cudaDevAttrPageableMemoryAccess, device);
   facts.shares_memory = facts.cpu && pageable;
   cudaDeviceGetAttribute(&facts.processors, cudaDevAttrMultiProcessorCount, device);

@@ -28,6 +28,7 @@ typedef struct {
   bool shares_memory; /* the host can use device pointers */
   bool addresses;     /* kernels can follow a pointer that is stored in memory */
   bool ptx;           /* the driver is NVIDIA's */
+  bool tensor_cores;  /* and the card has those of compute capability 8.0 */
   int processors;
 } cs_lib_facts;
 
