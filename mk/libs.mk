@@ -21,7 +21,7 @@ TEXT_blas := include/toolkit/library_types.h \
   $(addprefix src/libs/blas/,view.h elements.cl kernels.cl reduce.cl team.cl factor.cl lt.cl) \
   src/libs/blas/tiles.cl src/libs/blas/tensor.cl src/libs/solver/panels.cl \
   $(addprefix src/libs/sparse/,job.h structure.cl products.cl solves.cl)
-TEXT_fft := src/libs/fft/layout.h src/libs/fft/rearrange.cl
+TEXT_fft := $(addprefix src/libs/fft/,layout.h rearrange.cl real_rows.cl)
 LINK_blas := -lclblast $(if $(HAS_CXSPARSE),-lcxsparse)
 LINK_fft := -lOpenCL
 

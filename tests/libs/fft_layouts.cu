@@ -159,7 +159,7 @@ static void refusals() {
   EQ(cufftExecC2C(plan, data, data, CUFFT_FORWARD), CUFFT_INVALID_PLAN);
 }
 
-int main() {
+int main(int argc, char **) {
   CK(cudaStreamCreate(&stream));
   test<float>(CUFFT_C2C, {1}, 3, BASIC, false);
   test<float>(CUFFT_C2C, {131072}, 2, BASIC, false, CUFFT_INVERSE);
@@ -172,6 +172,14 @@ int main() {
   test<float>(CUFFT_C2R, {2, 3, 7}, 2, PADDED, false);
   test<double>(CUFFT_D2Z, {34}, 3, INTERLEAVED, false);
   test<double>(CUFFT_Z2D, {131072}, 1, BASIC, false);
+  test<float>(CUFFT_R2C, {64}, 35, BASIC, true);
+  test<float>(CUFFT_R2C, {4096}, 3, PADDED, false);
+  test<double>(CUFFT_Z2D, {512}, 5, BASIC, false);
+  for (int n = 64; argc > 1 && n <= 16384; n *= 2) { // each length is a build of its own
+    test<float>(CUFFT_R2C, {n}, 5, BASIC, false);
+    test<float>(CUFFT_C2R, {n}, 5, BASIC, true);
+    test<double>(CUFFT_D2Z, {n}, 1, BASIC, true);
+  }
   in_mapped_memory();
   refusals();
   return verdict();

@@ -4,11 +4,6 @@
 
 #include "../common/support.h"
 
-typedef struct {
-  void *data;
-  cs_layout layout;
-} signals;
-
 static size_t bytes_of(const cs_plan *plan, const cs_layout *layout) {
   size_t last = 0;
   for (int axis = 0; axis < CS_AXES; axis++)
@@ -34,7 +29,7 @@ dim3 cs_grid_over(const cs_layout *layout, dim3 block) {
 }
 
 /* Does nothing if the signals are there already. */
-static cufftResult rearrange(const cs_plan *plan, signals from, signals to) {
+static cufftResult rearrange(const cs_plan *plan, cs_signals from, cs_signals to) {
   if (from.data == to.data)
     return CUFFT_SUCCESS;
   const dim3 block = cs_block_over(&to.layout), grid = cs_grid_over(&to.layout, block);
@@ -68,15 +63,17 @@ static bool takes_real_route(cs_plan *plan, bool inverse) {
   return !plan->rows_too_long;
 }
 
-static cufftResult run(cs_plan *plan, signals in, signals out, bool inverse) {
+static cufftResult run(cs_plan *plan, cs_signals in, cs_signals out, bool inverse) {
+  if (cs_real_rows_reach(plan, in, out))
+    return cs_real_rows_run(plan, in, out);
   const cs_long length = plan->size[CS_LAST];
   const bool complex = in.layout.parts == out.layout.parts, real = takes_real_route(plan, inverse);
   const bool trivial = plan->size[1] * plan->size[2] * length == 1;
   const cs_long bins = real ? length / 2 + 1 : length;
   const cs_layout spectrum = cs_dense_layout(plan->size, bins, bins, 2);
   const cs_layout samples = real ? cs_dense_layout(plan->size, length, 2 * bins, 1) : spectrum;
-  signals before = {out.data, inverse ? spectrum : samples};
-  signals after = {out.data, inverse ? samples : spectrum};
+  cs_signals before = {out.data, inverse ? spectrum : samples};
+  cs_signals after = {out.data, inverse ? samples : spectrum};
 
   const size_t bytes = bytes_of(plan, &spectrum);
   const bool ready = same_layout(&in.layout, &before.layout);
@@ -108,7 +105,7 @@ static cufftResult run(cs_plan *plan, signals in, signals out, bool inverse) {
 }
 
 /* Where a side has a callback, replaces it by a dense temporary. */
-static cufftResult stand_in(const cs_plan *plan, const cs_callback *callback, signals *side,
+static cufftResult stand_in(const cs_plan *plan, const cs_callback *callback, cs_signals *side,
                             void **temporary) {
   if (!callback->kernel)
     return CUFFT_SUCCESS;
@@ -120,8 +117,8 @@ static cufftResult stand_in(const cs_plan *plan, const cs_callback *callback, si
   return CUFFT_SUCCESS;
 }
 
-static cufftResult run_with_callbacks(cs_plan *plan, signals in, signals out, bool inverse) {
-  signals from = in, to = out;
+static cufftResult run_with_callbacks(cs_plan *plan, cs_signals in, cs_signals out, bool inverse) {
+  cs_signals from = in, to = out;
   void *loaded = NULL, *to_store = NULL;
   cufftResult result = stand_in(plan, &plan->load, &from, &loaded);
   if (!result)
@@ -147,13 +144,13 @@ static cufftResult execute(cufftHandle handle, cufftType type, void *in, void *o
     cs_lib_explain("cuFFT: the plan was made for another type of transform");
     return CUFFT_INVALID_TYPE;
   }
-  signals sides[2] = {{in, plan->in}, {out, plan->out}};
+  cs_signals sides[2] = {{in, plan->in}, {out, plan->out}};
   if (plan->in.parts != plan->out.parts)
     direction = plan->in.parts == 1 ? CUFFT_FORWARD : CUFFT_INVERSE;
   if (direction != CUFFT_FORWARD && direction != CUFFT_INVERSE)
     return CUFFT_INVALID_VALUE;
   const cs_long length = plan->size[CS_LAST];
-  for (signals *side = sides; side < sides + 2; side++) {
+  for (cs_signals *side = sides; side < sides + 2; side++) {
     if (plan->basic && in == out && side->layout.parts == 1)
       side->layout = cs_dense_layout(plan->size, length, length / 2 * 2 + 2, 1);
     /* Only a callback knows what its data is. */

@@ -12,6 +12,11 @@ typedef int64_t cs_long;
 
 enum { CS_AXES = 4, CS_LAST = CS_AXES - 1 };
 
+/* The radix of real_rows.cl. Its table has room for three times a row's points. A pass that makes
+ * transforms of n points from those of d has its roots from place n on: that for point k of input q
+ * is at q d + k. From twice the row's points on are the first roots of the real row's length. */
+enum { CS_OWN_POINTS = 16 };
+
 typedef struct {
   cs_long size[CS_AXES];
   cs_long step[CS_AXES]; /* in elements */

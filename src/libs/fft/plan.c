@@ -60,6 +60,8 @@ cufftResult cufftCreate(cufftHandle *handle) {
 static void drop_transforms(cs_plan *plan) {
   for (int i = 0; i < 4; i++)
     cs_transform_destroy(plan->transforms[i / 2][i % 2]);
+  if (plan->roots)
+    cudaFree(plan->roots);
 }
 
 cufftResult cufftDestroy(cufftHandle handle) {
@@ -148,7 +150,9 @@ static cufftResult get_size(cufftHandle handle, request asked, size_t *work_size
 
 static cufftResult make(cufftHandle handle, request asked, size_t *work_size) {
   cs_plan *plan = cs_plan_of(handle), made;
-  const cufftResult result = plan ? describe(&made, asked) : CUFFT_INVALID_PLAN;
+  cufftResult result = plan ? describe(&made, asked) : CUFFT_INVALID_PLAN;
+  if (!result)
+    result = cs_real_rows_prepare(&made);
   if (result)
     return result;
   drop_transforms(plan);

@@ -18,10 +18,16 @@ typedef struct {
   cs_layout in, out;
   bool basic; /* no layout was given, so the real side is padded when the transform is in place */
   bool rows_too_long; /* for VkFFT's real transform */
+  void *roots;        /* on the device, if real_rows.cl serves the plan */
   cudaStream_t stream;
   cs_callback load, store;
   cs_transform *transforms[2][2]; /* by inverse and in place */
 } cs_plan;
+
+typedef struct {
+  void *data;
+  cs_layout layout;
+} cs_signals;
 
 /* Null for a handle that was not created, or was destroyed. */
 cs_plan *cs_plan_of(cufftHandle handle);
@@ -34,6 +40,12 @@ static inline bool cs_is_wide(const cs_plan *plan) { return plan->type >= CUFFT_
 /* The shape of a launch whose x goes along a layout's rows, and y from row to row. */
 dim3 cs_block_over(const cs_layout *layout);
 dim3 cs_grid_over(const cs_layout *layout, dim3 block);
+
+/* real_rows.c */
+cufftResult cs_real_rows_prepare(cs_plan *plan);
+/* Whether it can take these arrays as they lie. */
+bool cs_real_rows_reach(const cs_plan *plan, cs_signals in, cs_signals out);
+cufftResult cs_real_rows_run(const cs_plan *plan, cs_signals in, cs_signals out);
 
 /* Calls the callback for each element of the layout, to fill or to store `dense`. */
 cufftResult cs_call_back(const cs_callback *callback, const cs_layout *layout, void *data,

@@ -1,5 +1,6 @@
 /* Copies signals between layouts. The build defines REAL as float or double. */
 
+#ifndef POINTS
 /* A source with shorter rows is half the spectrum of a real signal, and the rest is its conjugate
  * reflected through the origin. */
 __kernel void rearrange(cs_layout from, __global const REAL *source, cs_layout to,
@@ -24,3 +25,4 @@ __kernel void rearrange(cs_layout from, __global const REAL *source, cs_layout t
     }
   }
 }
+#endif
