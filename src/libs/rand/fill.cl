@@ -1,5 +1,5 @@
-/* Fills an array with random values. The build defines ENGINE and KIND, NEEDS_DOUBLES where they
- * do, and WANT_ with the name of the one kernel that it needs. */
+/* Fills an array with random values. The build defines ENGINE, KIND and LANES, NEEDS_DOUBLES where
+ * they do, and WANT_ with the name of the one kernel that it needs. */
 #if NEEDS_DOUBLES && !CS_FP64
 #error "this generator or distribution needs a device with double precision"
 #endif
@@ -13,11 +13,16 @@ __kernel void fill(__global cs_lane *lanes, cs_fill request, __global const unsi
     return;
   __global cs_lane *home = lanes + (request.next + first) % request.lanes;
   cs_lane lane = *home;
-#if !CS_CPU /* a GPU has only these few work-items to hide its latency with */
-#pragma unroll 4
-#endif
-  for (ulong turn = first; turn < turns; turn += request.lanes)
-    cs_take_turn(ENGINE, KIND, &lane, &request, turn, table, out);
+  /* Only the call's first and last turns can reach outside the array. The runs between them are
+   * straight code, because a GPU has only these few work-items to hide its latency with. */
+  enum { RUN = CS_CPU || (KIND != CS_WORDS && KIND != CS_UNIFORM) ? 2 : 20 };
+  for (ulong turn = first; turn < turns; turn += request.lanes) {
+    for (; turn > first && turn + RUN * request.lanes < turns; turn += RUN * request.lanes)
+#pragma unroll
+      for (uint i = 0; i < RUN; i++)
+        cs_take_turn(ENGINE, KIND, &lane, &request, turn + i * LANES, 1, table, out);
+    cs_take_turn(ENGINE, KIND, &lane, &request, turn, 0, table, out);
+  }
   *home = lane;
 }
 #endif

@@ -41,8 +41,9 @@ static curandStatus_t fill_on_device(curandGenerator_t generator, cs_distributio
 
   cs_lib_launch launch = shape_of(engine, kind, &fill);
   char options[96];
-  snprintf(options, sizeof options, "-DWANT_%s -DENGINE=%d -DKIND=%d -DNEEDS_DOUBLES=%d",
-           launch.name, engine, kind, engine == CS_MRG || kind >= CS_UNIFORM_DOUBLE);
+  snprintf(options, sizeof options, "-DWANT_%s -DENGINE=%d -DKIND=%d -DLANES=%u -DNEEDS_DOUBLES=%d",
+           launch.name, engine, kind, engine < CS_MTGP ? fill.lanes : 0,
+           engine == CS_MRG || kind >= CS_UNIFORM_DOUBLE);
   const cudashimArg arguments[] = {CUDASHIM_POINTER(generator->lanes), CUDASHIM_VALUE(fill),
                                    CUDASHIM_POINTER(generator->poisson), CUDASHIM_POINTER(out)};
   launch.options = options, launch.stream = generator->stream;
@@ -71,7 +72,8 @@ static curandStatus_t fill_on_host(curandGenerator_t generator, cs_distribution 
     const cudashim_u64 turns = cs_turns(engine, kind, &fill);
     unsigned lane = fill.next;
     for (cudashim_u64 turn = 0; turn < turns; turn++) {
-      cs_take_turn(engine, kind, (cs_lane *)generator->lanes + lane, &fill, turn, table, out);
+      cs_take_turn(engine, kind, (cs_lane *)generator->lanes + lane, &fill, turn, false, table,
+                   out);
       lane = lane + 1 < fill.lanes ? lane + 1 : 0;
     }
   }

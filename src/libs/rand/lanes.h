@@ -125,9 +125,10 @@ __CUDASHIM_RANDOM void cs_draw_doubles(cs_engine engine, cs_distribution kind, c
 }
 #endif
 
-/* Makes draw number `turn` of the call. A lane moves on only if the call reaches the draw's end. */
+/* Makes draw number `turn` of the call. A lane moves on only if the call reaches the draw's end.
+ * `inside` promises that the whole draw is within the array. */
 __CUDASHIM_RANDOM void cs_take_turn(cs_engine engine, cs_distribution kind, cs_lane *lane,
-                                    const cs_fill *fill, cudashim_u64 turn,
+                                    const cs_fill *fill, cudashim_u64 turn, int inside,
                                     __CUDASHIM_RANDOM_GLOBAL const unsigned *table,
                                     __CUDASHIM_RANDOM_GLOBAL void *out) {
   const unsigned width = cs_draw_width(engine, kind);
@@ -142,7 +143,7 @@ __CUDASHIM_RANDOM void cs_take_turn(cs_engine engine, cs_distribution kind, cs_l
   for (unsigned i = 0; i < width; i++) {
     /* Before the array's start, this wraps to beyond its end. */
     cudashim_u64 at = turn * width + i - fill->spent;
-    if (at >= fill->count)
+    if (!inside && at >= fill->count)
       continue;
     if (kind < CS_UNIFORM)
       ((__CUDASHIM_RANDOM_GLOBAL unsigned *)out)[at] =
