@@ -6,7 +6,7 @@
 #ifndef CUDASHIM_TEXTURE_DESCRIPTOR_H
 #define CUDASHIM_TEXTURE_DESCRIPTOR_H
 
-enum { __CUDASHIM_TEXTURE_VERSION = 1 };
+enum { __CUDASHIM_TEXTURE_VERSION = 1 }; /* and always below 2^16 */
 
 /* The fields of `mode`. */
 enum {

@@ -28,13 +28,20 @@ struct __cudashim_axis {
   __CUDASHIM_METHOD int __texel(int __far) const {
     return __cs_texel_index(__address, __size, (__position >> 8) + __far);
   }
-
-  /* That texel's share of a weight. `half` decides a tie. */
-  __CUDASHIM_METHOD int __share(int __whole, int __far, int __half) const {
-    int __part = (__whole * (__position & 255) + __half) >> 8;
-    return __far ? __part : __whole - __part;
-  }
 };
+
+/* The near or the far texel's share of a weight. `half` decides a tie. */
+__CUDASHIM_DEVICE int __cudashim_share(int __position, int __whole, int __far, int __half) {
+  int __part = (__whole * (__position & 255) + __half) >> 8;
+  return __far ? __part : __whole - __part;
+}
+
+/* The 256ths are shared out along z, then x, then y, so that they always add up. */
+template <int __Axes> __CUDASHIM_DEVICE int __cudashim_weight(int __n, int __x, int __y, int __z) {
+  int __part = __Axes > 2 ? __cudashim_share(__z, 256, __n & 4, 128) : 256;
+  __part = __cudashim_share(__x, __part, __n & 1, 128);
+  return __Axes > 1 ? __cudashim_share(__y, __part, __n & 2, 127 + (__n & 1)) : __part;
+}
 
 /* The 2, 4 or 8 texels round a place. Bit n of a texel's number picks its side on axis n. */
 template <int __Axes> struct __cudashim_footprint {
@@ -61,15 +68,52 @@ template <int __Axes> struct __cudashim_footprint {
     return (__i | __j | __k) < 0 ? __border : __inside;
   }
 
-  /* The 256ths are shared out along z, then x, then y, so that they always add up. */
   __CUDASHIM_METHOD void __list(unsigned long long *__addresses, float *__weights) const {
 #pragma unroll
     for (int __n = 0; __n < __count; __n++) {
-      int __part = __x.__share(__Axes > 2 ? __z.__share(256, __n & 4, 128) : 256, __n & 1, 128);
       __weights[__n] =
-          (__Axes > 1 ? __y.__share(__part, __n & 2, 127 + (__n & 1)) : __part) * (1 / 256.0f);
+          __cudashim_weight<__Axes>(__n, __x.__position, __y.__position, __z.__position) *
+          (1 / 256.0f);
       __addresses[__n] = __address(__n);
     }
+  }
+};
+
+/* The same for a filtered read that is clear of the edges, as most are. Its texels are then
+ * neighbours in memory, and no address mode but wrapping has a say. */
+template <int __Axes> struct __cudashim_interior {
+  enum { __count = 1 << __Axes };
+  __cudashim_layout __layout;
+  int __positions[3];
+  unsigned __slice;
+  bool __holds;
+
+  __CUDASHIM_METHOD __cudashim_interior(const __cudashim_layout &__given,
+                                        const __cudashim_place &__place)
+      : __layout(__given), __positions{}, __slice(__place.__slice), __holds(true) {
+    const unsigned __sizes[] = {__layout.__width, __layout.__height, __layout.__depth};
+    const bool __normalized = __layout.__mode & __CUDASHIM_TEXTURE_NORMALIZED;
+#pragma unroll
+    for (int __a = 0; __a < __Axes; __a++) {
+      unsigned __halves = __cs_texel_fixed(__place.__at[__a] * (__normalized ? 0x1p21f : 512));
+      if (__normalized) {
+        /* A coordinate that wraps may be anywhere within 256 of the origin. */
+        bool __wraps = !(__layout.__mode & 3 << (__CUDASHIM_TEXTURE_ADDRESS_SHIFT + 2 * __a));
+        __holds &= __halves + (__wraps ? 1 << 29 : 0) < (__wraps ? 1 << 30 : 1 << 21);
+        __halves = (unsigned long long)(__halves << 11) * (__sizes[__a] << 9) >> 32;
+      }
+      __positions[__a] = int(__halves - 255) >> 1;
+      __holds &= unsigned(__positions[__a] >> 8) < __sizes[__a] - 1;
+    }
+  }
+
+  __CUDASHIM_METHOD unsigned long long __address(int __n, unsigned __bytes) const {
+    unsigned __x = __positions[0] >> 8, __y = __positions[1] >> 8, __z = __positions[2] >> 8;
+    return __layout.__row(__y + (__n >> 1 & 1), __Axes > 2 ? __z + (__n >> 2) : __slice) +
+           (unsigned long long)__x * __bytes + (__n & 1) * __bytes;
+  }
+  __CUDASHIM_METHOD unsigned __weight(int __n) const {
+    return __cudashim_weight<__Axes>(__n, __positions[0], __positions[1], __positions[2]);
   }
 };
 
@@ -77,6 +121,14 @@ struct __cudashim_single_texel {
   enum { __count = 1 };
   unsigned long long __first;
 };
+
+/* A null object reads as 0. It gets a texture that is all border, and no branch, so that the reads
+ * of a kernel can share one load of the descriptor. */
+__CUDASHIM_DEVICE unsigned long long __cudashim_descriptor(unsigned long long __object) {
+  static __cudashim_texture __empty = {
+      0, 0, 4 | 4 << __CUDASHIM_TEXTURE_CHANNELS_SHIFT | 0x3f << __CUDASHIM_TEXTURE_ADDRESS_SHIFT};
+  return __object ? __object : (unsigned long long)&__empty;
+}
 
 /* A direction's coordinates on one of the faces +x, -x, +y, -y, +z and -z. */
 __CUDASHIM_DEVICE __cudashim_place __cudashim_on_face(float __x, float __y, float __z,
@@ -112,7 +164,27 @@ template <class __T> struct __cudashim_sampler {
 
   template <int __Axes> __CUDASHIM_METHOD __T __sample(const __cudashim_place &__place) const {
     __cudashim_layout __layout(__object);
-    return __Reader{__layout}.__read(__cudashim_footprint<__Axes>(__object, __layout, __place));
+    __Reader __reader = {__layout};
+    unsigned __i = __cs_texel_fixed(__place.__at[0]);
+    unsigned __j = __Axes > 1 ? __cs_texel_fixed(__place.__at[1]) : 0;
+    unsigned __k = __Axes > 2 ? __cs_texel_fixed(__place.__at[2]) : __place.__slice;
+    /* The commonest read of all: a texel as it is stored, by its own coordinates. */
+    if (__reader.__is(__Reader::__as_stored, __CUDASHIM_TEXTURE_NORMALIZED) &
+        (__i < __layout.__width) & (__j < __layout.__height) &
+        (__Axes < 3 || __k < __layout.__depth))
+      return __cudashim_load<__T>(__layout.__row(__j, __k) + __i * sizeof(__T));
+    __T __value;
+    if (__reader.__filter(__cudashim_interior<__Axes>(__layout, __place), &__value,
+                          __cudashim_choice<__Reader::__floats>()))
+      return __value;
+    /* The rest starts from a zero that the compiler cannot know. It would otherwise do much of this
+     * work ahead of every read in a loop. */
+    __cudashim_layout __again(__object + (__layout.__version >> 16 << 4));
+    __cudashim_place __same = __place;
+    for (int __a = 0; __a < __Axes; __a++)
+      __same.__at[__a] = __builtin_bit_cast(float, __builtin_bit_cast(unsigned, __place.__at[__a]) |
+                                                       __again.__version >> 16);
+    return __Reader{__again}.__read(__cudashim_footprint<__Axes>(__object, __again, __same));
   }
 
   template <int __Axes>

@@ -41,14 +41,14 @@ template <class __T> __CUDASHIM_DEVICE __T __cudashim_load(unsigned long long __
 /* The start of a descriptor, which is all that most reads need. */
 struct __cudashim_layout {
   unsigned long long __data;
-  unsigned __width, __mode, __height, __depth, __pitch;
+  unsigned __width, __mode, __height, __depth, __pitch, __version;
 
   __CUDASHIM_METHOD explicit __cudashim_layout(unsigned long long __object) {
     uint4 __first = __cudashim_load<uint4>(__object),
           __second = __cudashim_load<uint4>(__object + 16);
     __data = (unsigned long long)__first.y << 32 | __first.x;
     __width = __first.z, __mode = __first.w;
-    __height = __second.x, __depth = __second.y, __pitch = __second.z;
+    __height = __second.x, __depth = __second.y, __pitch = __second.z, __version = __second.w;
   }
   __CUDASHIM_METHOD unsigned __bytes() const { return __mode & __CUDASHIM_TEXTURE_BYTES; }
   __CUDASHIM_METHOD unsigned __channels() const {
@@ -87,8 +87,10 @@ template <class __T> struct __cudashim_reader {
 
   __cudashim_layout __layout;
 
-  __CUDASHIM_METHOD bool __is(unsigned __format) const {
-    return (__layout.__mode & (__CUDASHIM_TEXTURE_FORMAT | __CUDASHIM_TEXTURE_LINEAR)) == __format;
+  /* `also` names further bits of the mode that must match. */
+  __CUDASHIM_METHOD bool __is(unsigned __format, unsigned __also = 0) const {
+    return (__layout.__mode & (__CUDASHIM_TEXTURE_FORMAT | __CUDASHIM_TEXTURE_LINEAR | __also)) ==
+           __format;
   }
 
   __CUDASHIM_METHOD ulonglong2 __any_texel(unsigned long long __address) const {
@@ -126,6 +128,50 @@ template <class __T> struct __cudashim_reader {
     for (unsigned __c = 0; __c < __count; __c++)
       __values.__at[__c] = __cs_texel_unit(__bytes.__at[__c]);
     return __builtin_bit_cast(__T, __values);
+  }
+
+  template <class __Taps> __CUDASHIM_DEVICE __T __blend_floats(const __Taps &__taps) {
+    __Values __sum;
+    for (unsigned __c = 0; __c < __count; __c++)
+      __sum.__at[__c] = -0.0f;
+    for (int __k = 0; __k < __Taps::__count; __k++)
+      __add(__sum, int(__taps.__weight(__k)) * (1 / 256.0f),
+            __cudashim_load<__Values>(__taps.__address(__k, sizeof(__Values))));
+    return __builtin_bit_cast(__T, __sum);
+  }
+
+  /* A channel's sum fits in 16 bits, so a word takes two. The rest is as in cs_texel_unit. */
+  template <class __Taps> __CUDASHIM_DEVICE __T __blend_bytes(const __Taps &__taps) {
+    unsigned __sums[2] = {0, 0};
+    for (int __k = 0; __k < __Taps::__count; __k++) {
+      unsigned __texel =
+          __cudashim_load<typename __cudashim_raw<__count>::__type>(__taps.__address(__k, __count));
+      __sums[0] += __taps.__weight(__k) * (__texel & 0xff00ff);
+      __sums[1] += __taps.__weight(__k) * (__texel >> 8 & 0xff00ff);
+    }
+    __Values __values;
+    for (unsigned __c = 0; __c < __count; __c++) {
+      float __whole = int((__sums[__c % 2] >> __c / 2 * 16 & 0xffff) * 257 + 128) >> 8;
+      __values.__at[__c] = __builtin_fmaf(__whole, 0x1.0001p-16f, __whole * 0x1.0001p-48f);
+    }
+    return __builtin_bit_cast(__T, __values);
+  }
+
+  /* Filters the commonest two formats, if the read is one that `taps` holds for. */
+  template <class __Taps>
+  __CUDASHIM_METHOD bool __filter(const __Taps &__taps, __T *__value,
+                                  __cudashim_choice<true>) const {
+    if (__taps.__holds & __is(__as_stored | __CUDASHIM_TEXTURE_LINEAR))
+      *__value = __blend_floats(__taps);
+    else if (__taps.__holds & __is(__unit_bytes | __CUDASHIM_TEXTURE_LINEAR))
+      *__value = __blend_bytes(__taps);
+    else
+      return false;
+    return true;
+  }
+  template <class __Taps>
+  __CUDASHIM_METHOD bool __filter(const __Taps &, __T *, __cudashim_choice<false>) const {
+    return false;
   }
 
   /* `taps` gives the first texel's address at once, and the others only if they are needed. */

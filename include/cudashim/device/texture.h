@@ -41,13 +41,12 @@ __CUDASHIM_FOUR(float, float4)
 #define __CUDASHIM_BY_REFERENCE(name, type, parameters, arguments)
 #endif
 
-/* `value` is an expression of the parameters and of __t, the descriptor. A null object reads as 0.
- */
+/* `value` is an expression of the parameters and of __t, the descriptor. */
 #define __CUDASHIM_TEXTURE(name, type, parameters, arguments, value)                               \
   template <class __T>                                                                             \
   __CUDASHIM_DEVICE __T name(cudaTextureObject_t __object, __CUDASHIM_LIST parameters) {           \
-    __cudashim_sampler<__T> __t = {__object};                                                      \
-    return __object ? value : __T();                                                               \
+    __cudashim_sampler<__T> __t = {__cudashim_descriptor(__object)};                               \
+    return value;                                                                                  \
   }                                                                                                \
   template <class __T>                                                                             \
   __CUDASHIM_DEVICE void name(__T *__result, cudaTextureObject_t __object,                         \
@@ -94,7 +93,7 @@ __CUDASHIM_TEXTURE_SHAPE(CubemapLayered, 2, float4, (float __x, float __y, float
 template <class __T>
 __CUDASHIM_DEVICE __T tex2Dgather(cudaTextureObject_t __object, float __x, float __y,
                                   int __channel = 0) {
-  return __object ? __cudashim_sampler<__T>{__object}.__gather(__x, __y, __channel) : __T();
+  return __cudashim_sampler<__T>{__cudashim_descriptor(__object)}.__gather(__x, __y, __channel);
 }
 template <class __T>
 __CUDASHIM_DEVICE void tex2Dgather(__T *__result, cudaTextureObject_t __object, float __x,
