@@ -8,6 +8,9 @@ runtime_RUNS += system_atomics@across_a_bus
 runtime_RUNS += $(addsuffix @portable,memory graph_conditions hand_port two_devices managed_list mapped_host) \
   $(addsuffix @discrete,graphs host_copy_memset) hand_port@oclgrind
 
+# Kernels are fused on the plain route, which a CPU otherwise leaves for the wide one.
+runtime/graph_fusion_ENV := CUDASHIM_DISABLE=wide,serial
+
 RUNTIME_TESTS := $(TESTS)/runtime
 SANITIZER_CC ?= gcc
 FUZZER_CC ?= $(shell $(LLVM_CONFIG) --bindir)/clang

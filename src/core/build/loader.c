@@ -246,13 +246,18 @@ bool cs_image_find_variable(const cs_image *image, const char *name, cs_module_v
   return true;
 }
 
-static size_t join_pieces(const cs_image *image, cs_span pieces, char *source) {
+/* A piece that is marked in `seen` is left out, if there is such a list. */
+static size_t join_pieces(const cs_image *image, cs_span pieces, bool *seen, char *source) {
   size_t length = 0;
   for (uint32_t i = 0; i < pieces.count; i++) {
     uint32_t index;
     cs_span piece;
     ITEM(image, pieces, i, &index);
     ITEM(image, image->header.pieces, index, &piece);
+    if (seen && seen[index])
+      continue;
+    if (seen)
+      seen[index] = true;
     if (source)
       memcpy(source + length, cs_image_string(image, piece), piece.count);
     length += piece.count;
@@ -260,17 +265,36 @@ static size_t join_pieces(const cs_image *image, cs_span pieces, char *source) {
   return length;
 }
 
-char *cs_image_source(const cs_image *image, const cs_module_kernel *kernel, cs_route_bit route,
-                      uint32_t flags) {
+static cs_span pieces_of(const cs_image *image, const cs_module_kernel *kernel, cs_route_bit route,
+                         uint32_t flags) {
   cs_span pieces = {0};
   for (uint32_t i = 0; i < count_texts(image, kernel); i++) {
     cs_module_text text = text_of(image, kernel, i);
     if (text.routes & route && (!pieces.count || text.flags == flags))
       pieces = text.pieces;
   }
-  char *source = malloc(join_pieces(image, pieces, NULL) + 1);
+  return pieces;
+}
+
+char *cs_image_source(const cs_image *image, const cs_module_kernel *kernel, cs_route_bit route,
+                      uint32_t flags) {
+  cs_span pieces = pieces_of(image, kernel, route, flags);
+  char *source = malloc(join_pieces(image, pieces, NULL, NULL) + 1);
   if (source)
-    source[join_pieces(image, pieces, source)] = 0;
+    source[join_pieces(image, pieces, NULL, source)] = 0;
+  return source;
+}
+
+char *cs_image_joint_source(const cs_image *image, const cs_module_kernel *const *kernels,
+                            size_t count, cs_route_bit route) {
+  size_t room = 1, length = 0;
+  for (size_t i = 0; i < count; i++)
+    room += join_pieces(image, pieces_of(image, kernels[i], route, 0), NULL, NULL);
+  bool *seen = calloc(image->header.pieces.count + (size_t)1, sizeof *seen);
+  char *source = seen ? calloc(room, 1) : NULL;
+  for (size_t i = 0; i < count && source; i++)
+    length += join_pieces(image, pieces_of(image, kernels[i], route, 0), seen, source + length);
+  free(seen);
   return source;
 }
 

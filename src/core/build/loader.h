@@ -42,6 +42,9 @@ static inline void cs_image_item(const cs_image *image, cs_span table, size_t in
  * flags if any has. Null when memory runs out. */
 char *cs_image_source(const cs_image *image, const cs_module_kernel *kernel, cs_route_bit route,
                       uint32_t flags);
+/* One program for several kernels, in which the pieces that they share come once. */
+char *cs_image_joint_source(const cs_image *image, const cs_module_kernel *const *kernels,
+                            size_t count, cs_route_bit route);
 /* Adds the variables' device pointer to each word that holds an address. */
 void cs_image_relocate(const cs_image *image, unsigned char *variables, uint64_t pointer);
 /* How many bytes at the variables' start the image and its relocations set. */

@@ -24,6 +24,8 @@ static cudaError_t build_kernels(const cs_graph *graph, cs_device *device) {
     for (unsigned g = 0; !error && cs_inner_graph(graph->nodes[i], g); g++)
       error = build_kernels(cs_inner_graph(graph->nodes[i], g), device);
   }
+  if (!error)
+    cs_graph_fuse(graph, device);
   return error;
 }
 

@@ -251,17 +251,3 @@ cudaError_t cs_graph_sort(cs_graph *graph) {
   free(visits);
   return error;
 }
-
-/* One queue runs the nodes one after another, which keeps every edge and needs no events. */
-cudaError_t cs_graph_run_nodes(const cs_graph *graph, cs_stream *stream) {
-  cudaError_t error = cudaSuccess;
-  for (size_t i = 0; i < graph->count && !error; i++)
-    if (!graph->order[i]->disabled)
-      error = cs_operation_run(stream, &graph->order[i]->operation, CS_DEFERRED);
-  return error;
-}
-
-cudaError_t cs_graph_run(const cs_graph *graph, cs_stream *stream) {
-  cudaError_t error = cs_conditions_reset(graph, stream);
-  return error ? error : cs_graph_run_nodes(graph, stream);
-}

@@ -62,6 +62,8 @@ bool cs_node_unlink(const cs_node *from, cs_node *to);
 
 /* Orders a graph and its children. cudaErrorInvalidValue if there is a cycle. */
 cudaError_t cs_graph_sort(cs_graph *graph);
+/* Builds what a sorted graph needs to run its rows of small kernels as one launch each. */
+void cs_graph_fuse(const cs_graph *graph, cs_device *device);
 cudaError_t cs_graph_run(const cs_graph *graph, cs_stream *stream);
 /* The same, leaving its conditions as they are. */
 cudaError_t cs_graph_run_nodes(const cs_graph *graph, cs_stream *stream);

@@ -3,6 +3,7 @@
  * one shape. One that sees many gets a single general build for the rest. */
 #include "kernel.h"
 
+#include "fusion.h"
 #include "module.h"
 #include "route.h"
 #include "src/core/build/build.h"
@@ -50,11 +51,13 @@ void cs_kernel_release(cs_kernel *kernel) {
   if (!kernel || --kernel->holds)
     return;
   cs_device *device;
-  for (int i = 0; !cs_device_get(i, &device); i++)
+  for (int i = 0; !cs_device_get(i, &device); i++) {
+    cs_fusion_release(&kernel->states[i], device);
     for (cs_variant *variant = kernel->states[i].variants, *next; variant; variant = next) {
       next = variant->next;
       release_variant(variant, device);
     }
+  }
   free(kernel->source);
   free(kernel);
 }
@@ -112,8 +115,8 @@ static bool waits_in_body(const cs_kernel *kernel, const cs_route *route) {
          !(route->bit & (CS_ROUTE_TURNS | CS_ROUTE_RESUMABLE | CS_ROUTE_FOLDED));
 }
 
-static void module_options(const cs_kernel *kernel, const cs_device *device, cs_variant_key key,
-                           char options[CS_OPTIONS_SIZE]) {
+void cs_module_options(const cs_kernel *kernel, const cs_device *device, cs_variant_key key,
+                       char options[CS_OPTIONS_SIZE]) {
   const cs_capabilities *can = &device->can;
   bool old = cs_module_image(kernel->module)->header.version == 1;
   bool ptx = old ? key.route->bit == CS_ROUTE_NATIVE : can->ptx;
@@ -166,7 +169,7 @@ static cudaError_t build_program(const cs_kernel *kernel, cs_device *device, cs_
   const cs_route *route = key.route;
   char options[CS_OPTIONS_SIZE], *text;
   if (kernel->module) {
-    module_options(kernel, device, key, options);
+    cs_module_options(kernel, device, key, options);
     text = cs_image_source(cs_module_image(kernel->module), &kernel->record, route->bit,
                            device->can.fp64 ? 0 : CS_TEXT_SOFT_DOUBLES);
   } else {

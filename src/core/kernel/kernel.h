@@ -3,6 +3,7 @@
 #ifndef CUDASHIM_CORE_KERNEL_H
 #define CUDASHIM_CORE_KERNEL_H
 
+#include "src/core/build/build.h"
 #include "src/core/build/loader.h"
 #include "src/core/stream/stream.h"
 
@@ -50,6 +51,7 @@ typedef struct cs_variant {
 typedef struct {
   pthread_mutex_t lock; /* held from choosing a variant until it is enqueued */
   cs_variant *variants;
+  struct cs_fused *fused;
   unsigned shapes;                         /* how many variants are for one block shape */
   _Atomic cs_route_set refused_routes;     /* by the driver */
   atomic_size_t max_group;                 /* if the driver has built it for less than it allows */
@@ -127,6 +129,9 @@ static inline void *cs_launch_pointer(const cs_launch *launch, const cs_module_a
  * no plan decides. Only the first few block shapes get a build each, unless `exact` is set. */
 cudaError_t cs_kernel_variant(const cs_launch *launch, cs_device *device, cs_variant_key key,
                               bool exact, cs_plan *plan, cs_variant **variant);
+/* The options that a module's kernel is built with. */
+void cs_module_options(const cs_kernel *kernel, const cs_device *device, cs_variant_key key,
+                       char options[CS_OPTIONS_SIZE]);
 /* Gives it a new cl_kernel, with no argument set. */
 cudaError_t cs_variant_renew(cs_variant *variant, const cs_kernel *kernel, const cs_device *device);
 
