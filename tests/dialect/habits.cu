@@ -146,8 +146,16 @@ static void check_others(unsigned three) {
 // It overflows, but clang would reason that the result cannot be negative.
 static int next_random(int seed) { return (1103515245 * (seed & 0xffff) + 12345) % 2147483647; }
 
+// The same, where the overflow goes on to make an index.
+static int pick(const int *table, int seed) {
+  const int next = 1103515245 * (seed & 0xffff) + 12345;
+  return table[next - next / 4 * 4 + 3];
+}
+
 main(int count, char **) {
   EQ(next_random(count + 1) < 0, true);
+  const int table[] = {0, 1, 2, 3, 4, 5, 6};
+  EQ(pick(table, count + 1), 2);
   EQ(__rdtsc(), 7);
   size_t threads = 4, available = 0, total = 0;
   EQ(cuInit(0), CUDA_SUCCESS);

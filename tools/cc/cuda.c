@@ -77,7 +77,7 @@ static List side_flags(const request *job, bool device_side) {
   /* Host code was tested with gcc, which does less than clang with these two kinds of undefined
    * behaviour. Home-made random generators overflow, and device-style code puns types. */
   if (!device_side)
-    ADD(&argv, "-fwrapv", "-fno-strict-aliasing");
+    ADD(&argv, wrapping_flag(), "-fno-strict-aliasing");
   if (!device_side && job->optimisation)
     list_add(&argv, format("-O%s", job->optimisation));
   if (for_rtc)

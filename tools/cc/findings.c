@@ -20,12 +20,20 @@ static bool can_load_plugin(void) {
 
 const char *plugin_path(void) { return tree_path("libexec/cudashim-plugin.so"); }
 
-void add_plugin(List *argv) {
+static bool has_plugin(void) {
   static int usable = -1;
   if (usable < 0)
     usable = can_load_plugin();
-  if (usable)
+  return usable;
+}
+
+void add_plugin(List *argv) {
+  if (has_plugin())
     ADD(argv, format("-fplugin=%s", plugin_path()), "-D__CUDASHIM_PLUGIN__");
+}
+
+const char *wrapping_flag(void) {
+  return has_plugin() ? format("-fpass-plugin=%s", plugin_path()) : "-fwrapv";
 }
 
 static const char *path_of(const char *part, bool device_side) {

@@ -7,6 +7,8 @@
 const char *plugin_path(void);
 /* Loads the plugin, if this clang is the version that it was built for. */
 void add_plugin(List *argv);
+/* The flag that lets signed overflow wrap: see tools/plugin/overflow.cpp. */
+const char *wrapping_flag(void);
 /* Has one side's run leave its findings, in place of those of the last. */
 void ask_for_findings(List *argv, bool device_side);
 
