@@ -15,6 +15,14 @@ CS_FUNCTION ulong cs_clock_read(ulong *ticks) {
   return *ticks;
 }
 
+/* CUDA lets a sleep be as short as zero. A real one keeps threads that poll from crowding memory.
+ */
+CS_FUNCTION void cs_clock_sleep(uint nanoseconds) {
+#if CS_PTX && CS_PTX_ARCH >= 70
+  __asm__ volatile("nanosleep.u32 %0;" : : "r"(nanoseconds));
+#endif
+}
+
 /* PTX's %globaltimer, which is the same on every multiprocessor. */
 CS_FUNCTION ulong cs_clock_timer(ulong *ticks) {
 #if CS_PTX

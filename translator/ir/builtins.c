@@ -21,6 +21,7 @@ static const Builtin builtins[] = {
     {"__cs_dynamic_shared_bytes", "cs_dynamic_bytes", NULL, BUILTIN_SHARED_SIZE, 0},
     {"__cs_clock", "cs_clock_read(&cs_ticks)", "clock", BUILTIN_VARYING | BUILTIN_CLOCK, 0},
     {"__cs_timer", "cs_clock_timer(&cs_ticks)", "clock", BUILTIN_VARYING | BUILTIN_CLOCK, 0},
+    {"__cs_sleep", "cs_clock_sleep($0)", "clock", 0, 0},
 
     SYNC("syncthreads", "CS_BARRIER, 0, 0, 0, 0", 0, SYNC_BLOCK),
     SYNC("syncthreads_count", "CS_COUNT, 0, $0, 0, 0", 0, SYNC_BLOCK),

@@ -11,7 +11,7 @@ static void branch(ptx_state *s) {
 static void stop(ptx_state *s) { ptx_call(s, s->variant ? "llvm.trap" : "__cs_exit", NULL, NULL); }
 
 static void pause_thread(ptx_state *s) {
-  ptx_read(s, 0, s->type);
+  ptx_call(s, "__cs_sleep", NULL, PTX_ARGUMENTS(ptx_read(s, 0, s->type)));
   ptx_call(s, "__cs_yield", NULL, NULL);
 }
 

@@ -23,6 +23,7 @@ __CUDASHIM_HELPER void __cs_syncthreads(void);
 __CUDASHIM_HELPER unsigned __cs_syncthreads_count(unsigned predicate);
 /* Lets the block's other threads run. */
 __CUDASHIM_HELPER void __cs_yield(void);
+__CUDASHIM_HELPER void __cs_sleep(unsigned);
 __CUDASHIM_HELPER void __cs_exit(void) __attribute__((noreturn));
 __CUDASHIM_PURE_HELPER unsigned __cs_dynamic_shared_bytes(void);
 
@@ -41,6 +42,8 @@ __CUDASHIM_DEVICE void __threadfence() { __nvvm_membar_gl(); }
 __CUDASHIM_DEVICE void __threadfence_system() { __nvvm_membar_sys(); }
 
 /* CUDA lets the sleep be as short as zero. */
-__CUDASHIM_DEVICE void __nanosleep(unsigned) { __cs_yield(); }
+__CUDASHIM_DEVICE void __nanosleep(unsigned __nanoseconds) {
+  __cs_sleep(__nanoseconds), __cs_yield();
+}
 
 #endif
