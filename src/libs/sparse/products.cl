@@ -10,13 +10,19 @@
 #ifdef WANT_find_tiles
 __kernel void find_tiles(SPARSE_OPERANDS) {
   FOR_EACH_ITEM(tile) {
+    /* A GPU waits no longer for several probes than for one. */
+    enum { WAYS = CS_CPU ? 2 : 16 };
     int low = 0, high = s.arrays[0].count - 1;
     while (low < high) {
-      const int row = low + (high - low) / 2;
-      if ((long)at(ARRAY(0), row + 1) + row < tile * s.first)
-        low = row + 1;
-      else
-        high = row;
+      const int step = (high - low) / WAYS + 1;
+      int passed = 0;
+#pragma unroll
+      for (int way = 1; way < WAYS; way++) {
+        const long row = low + (long)way * step - 1;
+        passed += (row < high) & (at(ARRAY(0), min(row + 1, (long)high)) + row < tile * s.first);
+      }
+      low += passed * step;
+      high = (int)min((long)high, (long)low + step - 1);
     }
     set(ARRAY(2), tile, low);
   }
@@ -79,6 +85,8 @@ __kernel void multiply_staged(SPARSE_OPERANDS) {
   for (long tile = get_group_id(0); tile < job.m; tile += get_num_groups(0)) {
     const tile_span span = span_of(&s, p2, tile);
     const int count = span.end - span.entry;
+    int start = at(ARRAY(0), min(span.row + me, span.last_row));
+    int end = span.row + me < span.last_row ? at(ARRAY(0), span.row + me + 1) : 0;
     int columns[TILE / LANES];
     number factors[TILE / LANES];
     for (int k = 0; k < TILE / LANES && count > 0; k++) {
@@ -97,14 +105,18 @@ __kernel void multiply_staged(SPARSE_OPERANDS) {
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     for (int row = span.row + me; row <= span.last_row; row += LANES) {
-      const int start = max(at(ARRAY(0), row) - span.entry, 0);
-      const int end = row < span.last_row ? min(at(ARRAY(0), row + 1) - span.entry, count) : count;
+      if (row >= span.row + LANES)
+        start = at(ARRAY(0), row), end = row < span.last_row ? at(ARRAY(0), row + 1) : 0;
+      start = max(start - span.entry, 0);
+      end = row < span.last_row ? min(end - span.entry, count) : count;
       const int head = min((start + 31) & -32, end), tail = max(end & -32, head);
       number sum = from_parts(0, 0);
+#pragma unroll 4
       for (int i = start; i < head; i++)
         sum += terms[SPREAD(i)];
       for (int i = head; i < tail; i += 32)
         sum += terms[SPREAD(i) + 32];
+#pragma unroll 4
       for (int i = tail; i < end; i++)
         sum += terms[SPREAD(i)];
       if (row < span.last_row)
