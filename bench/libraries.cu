@@ -1,4 +1,4 @@
-// The speed of cuBLAS, cuFFT and cuRAND, each checked against the host.
+// The speed of cuBLAS's vector routines, cuFFT and cuRAND, each checked against the host.
 // Usage: libraries [small]    "small" picks sizes that suit a CPU device.
 #include "workload.h"
 
@@ -10,33 +10,27 @@
 
 static void run_blas(int n) {
   const auto a = random_floats(n * n, 1), b = random_floats(n * n, 2);
-  DeviceArray<float> da(a), db(b), dc(n * n);
+  DeviceArray<float> da(a), db(b), dc(n);
   const float one = 1, zero = 0;
   const std::string size = "_" + std::to_string(n);
   cublasHandle_t blas;
   CHECK(cublasCreate(&blas));
-  auto is_product = [&](int columns) {
+  auto is_product = [&] {
     const auto c = dc.read();
     bool ok = true;
     for (int s = 0; s < 100; s++) {
-      const int row = s * 131 % n, column = s * 977 % columns;
+      const int row = s * 131 % n;
       double want = 0;
       for (int k = 0; k < n; k++)
-        want += double(a[row + k * n]) * b[k + column * n];
-      ok &= near(c[row + column * n], want);
+        want += double(a[row + k * n]) * b[k];
+      ok &= near(c[row], want);
     }
-    dc.spoil();
     return ok;
   };
-  double us = median_us(2, [&] {
-    CHECK(cublasSgemm(blas, CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &one, da.ptr, n, db.ptr, n, &zero,
-                      dc.ptr, n));
-  });
-  report(("sgemm" + size).c_str(), us, is_product(n));
-  us = median_us(10, [&] {
+  double us = median_us(10, [&] {
     CHECK(cublasSgemv(blas, CUBLAS_OP_N, n, n, &one, da.ptr, n, db.ptr, 1, &zero, dc.ptr, 1));
   });
-  report(("sgemv" + size).c_str(), us, is_product(1));
+  report(("sgemv" + size).c_str(), us, is_product());
   float dot = 0;
   us = median_us(10, [&] { CHECK(cublasSdot(blas, n * n, da.ptr, 1, db.ptr, 1, &dot)); });
   report(("sdot_" + std::to_string(n * n)).c_str(), us,
@@ -83,7 +77,6 @@ static void run_rand(int count) {
 int main(int argc, char **argv) {
   const bool small = wants_small_sizes(argc, argv);
   const int elements = small ? 1 << 20 : 1 << 24;
-  run_blas(small ? 128 : 512);
   run_blas(small ? 512 : 4096);
   run_fft("fft_1024", CUFFT_C2C, {1024}, elements);
   run_fft("fft_1024x1024", CUFFT_C2C, {1024, 1024}, elements);

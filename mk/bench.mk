@@ -5,9 +5,12 @@ BENCH := $(BUILD)/bench
 NVCC ?= $(shell nvcc --version 2>/dev/null | grep -qi cudashim || command -v nvcc)
 NVCC_ARCH ?= sm_90
 BENCH_HEADERS := $(wildcard bench/*.h)
-BENCH_PROGRAMS = device kernels launch runtime \
-  $(if $(filter 3,$(words $(LIB_PARTS))),libraries)
+BENCH_PROGRAMS = device host kernels launch runtime short textures \
+  $(if $(filter 3,$(words $(LIB_PARTS))),libraries products solvers sparse)
 bench/libraries_FLAGS := -lcublas -lcufft -lcurand
+bench/products_FLAGS := -lcublas
+bench/solvers_FLAGS := -lcusolver
+bench/sparse_FLAGS := -lcusparse
 
 .PHONY: bench bench-programs
 bench: bench-programs
