@@ -24,12 +24,13 @@ static bool suffice(const cs_task *task, tiling t) {
 }
 
 static cublasStatus_t launch(cs_task task, tiling t) {
+  const bool by_order = !cs_lib_device().cpu;
   char options[256];
   snprintf(options, sizeof options,
            "-DTILE_M=%d -DTILE_N=%d -DTILE_K=%d -DOWN_M=%d -DOWN_N=%d -DSTAGES=%d "
            "-DA_ALONG=%d -DB_ALONG=%d -DSOURCE_TYPE=%d -DTARGET_TYPE=%d",
-           t.m, t.n, t.k, t.own_m, t.own_n, t.stages, task.a.view.row_step != 1,
-           task.b.view.row_step == 1, task.a.view.type, task.c.view.type);
+           t.m, t.n, t.k, t.own_m, t.own_n, t.stages, by_order && task.a.view.row_step != 1,
+           by_order && task.b.view.row_step == 1, task.a.view.type, task.c.view.type);
   task.options = options;
   const unsigned row = cs_lib_blocks(task.batches, 1);
   return cs_launch(&task, t.stages ? "multiply_tensor" : "multiply_tiled",
@@ -79,11 +80,12 @@ bool cs_tiles_write(const cs_matrix *c, cudaDataType type, int batches) {
 cublasStatus_t cs_tiles_multiply(const cs_task *task) {
   const size_t size = cs_type_size(task->c.view.type);
   const tiling large = {128, 128, 16, 8, 16, 0}, medium = {128, 64, 8, 8, 8, 0};
-  const tiling small = {64, size == 16 ? 32 : 64, size == 4 ? 16 : 8, 4, 4, 0};
+  const tiling small = {64, 64, 16, 4, 4, 0};
   const tiling narrow = {32, 32, size == 16 ? 8 : 16, 4, 4, 0};
   if (cs_lib_device().ptx && size <= 8 && suffice(task, large))
     return multiply(*task, size == 4 ? large : medium);
-  return multiply(*task, size == 4 && suffice(task, small) ? small : narrow);
+  return multiply(*task,
+                  size == 4 && !cs_lib_device().cpu && suffice(task, small) ? small : narrow);
 }
 
 bool cs_tensor_reads(const cs_matrix *a, cudaDataType type, int batches) {

@@ -150,7 +150,7 @@ CS_FUNCTION void finish_tile(const cs_job *job, __global number *c, tile_corner 
 }
 
 __kernel void multiply_tiled(OPERANDS) {
-  enum { A_PITCH = PITCH(TILE_M, A_ALONG), B_PITCH = PITCH(TILE_N, B_ALONG) };
+  enum { A_PITCH = PITCH(TILE_M, A_ALONG || CS_CPU), B_PITCH = PITCH(TILE_N, B_ALONG || CS_CPU) };
   __local quad_vector a_slices[2][TILE_K * A_PITCH], b_slices[2][TILE_K * B_PITCH];
   const tile_corner tile = corner_of_tile(job.m, job.n);
   const long batch = get_group_id(1) + get_group_id(2) * get_num_groups(1);
@@ -158,12 +158,15 @@ __kernel void multiply_tiled(OPERANDS) {
   if (batch >= job.batches || diagonal - TILE_N >= job.c.below || -diagonal - TILE_M >= job.c.above)
     return;
   const number alpha = scalar(job.alpha, alpha_data);
+  /* A CPU gains too little from a build for each order to repay its seconds. */
+  const bool a_along = CS_CPU ? job.a.row_step != 1 : A_ALONG;
+  const bool b_along = CS_CPU ? job.b.row_step == 1 : B_ALONG;
   carrier from_a = carry((__global const number *)a + window_place(&job.a, tile.i, 0, batch),
-                         A_ALONG ? job.a.row_step : job.a.column_step, job.m - tile.i, TILE_M,
-                         A_ALONG, job.a.flags);
+                         a_along ? job.a.row_step : job.a.column_step, job.m - tile.i, TILE_M,
+                         a_along, job.a.flags);
   carrier from_b = carry((__global const number *)b + window_place(&job.b, 0, tile.j, batch),
-                         B_ALONG ? job.b.column_step : job.b.row_step, job.n - tile.j, TILE_N,
-                         B_ALONG, job.b.flags);
+                         b_along ? job.b.column_step : job.b.row_step, job.n - tile.j, TILE_N,
+                         b_along, job.b.flags);
   /* Each 32 work-items lie as 8 x 4, so that they read few distinct quads. */
   const int me = get_local_id(0), down = me % 8 + me / 32 % (DOWN / 8) * 8,
             across = me / 8 % 4 + me / 32 / (DOWN / 8) * 4;
