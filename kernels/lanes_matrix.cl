@@ -80,6 +80,29 @@ CS_INLINE void cs_lanes_integers(CS_FRAGMENTS, uint rows, uint depth, uint a_for
   }
 }
 
+#if CS_FP64
+/* m8n8k4. A double is two words, the low one first. */
+CS_INLINE void cs_lanes_doubles(CS_FRAGMENTS) {
+  CS_UNALIGNED(quad, double4)
+  double_stash parts[4];
+  CS_FOR(i, 4)
+  parts[i].all = CS_AS(double, CS_TO(ulong, *in[2 * i + 1]) << 32 | CS_TO(ulong, *in[2 * i]));
+  const double *a = parts[0].lane, *b = parts[1].lane;
+  CS_FOR(i, 2) {
+    CS_FOR(k, 4) {
+      double4 column =
+          (double4)(b[4 * i + k], b[8 + 4 * i + k], b[16 + 4 * i + k], b[24 + 4 * i + k]);
+      CS_FOR(row, 8) {
+        quad *sums = (quad *)parts[2 + i].lane + row;
+        *sums = fma((double4)a[4 * row + k], column, *sums);
+      }
+    }
+    ulongW bits = CS_AS(ulong, parts[2 + i].all);
+    *out[2 * i] = CS_TO(uint, bits), *out[2 * i + 1] = CS_TO(uint, bits >> 32);
+  }
+}
+#endif
+
 #define CS_COLUMN(n) n, n + 8, n + 16, n + 24, n + 32, n + 40, n + 48, n + 56
 
 /* The instruction is for whole warps, and an idle lane's address may be anything. */

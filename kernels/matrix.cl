@@ -41,6 +41,9 @@ CS_FUNCTION uint cs_matrix_shuffle(uint word, uint from) {
 #define CS_QUADS(i, k)                                                                             \
   CS_QUAD((k) * rows + (i) / 2, lane / 4), CS_QUAD(depth *rows + (k), lane % 4 * 2 + (i) % 2)
 
+/* A tiled product has hundreds of these, and a driver takes minutes to build them inline. */
+#define CS_PRODUCT static __attribute__((noinline)) void
+
 /* The low byte of an integer's format is its width. */
 enum { CS_F16, CS_BF16, CS_TF32 };
 enum { CS_B1 = 1, CS_U4 = 4, CS_U8 = 8, CS_SIGNED = 256 };
@@ -71,8 +74,8 @@ CS_FUNCTION float cs_matrix_half(uint word, uint which) {
 }
 
 /* With `halves`, C and D are pairs of halves. */
-CS_FUNCTION void cs_matrix_reals(CS_POSTS, uint *out, const uint *in, uint rows, uint depth,
-                                 uint format, bool halves) {
+CS_PRODUCT cs_matrix_reals(CS_POSTS, uint *out, const uint *in, uint rows, uint depth, uint format,
+                           bool halves) {
   const uint *c = in + depth * (rows + 1);
   float sums[4];
   for (uint i = 0; i < 2 * rows; i++) {
@@ -100,8 +103,8 @@ CS_FUNCTION int cs_matrix_count(uint a_format, uint b_format, uint mode, uint4 a
   return sums.x + sums.y + sums.z + sums.w;
 }
 
-CS_FUNCTION void cs_matrix_integers(CS_POSTS, uint *out, const uint *in, uint rows, uint depth,
-                                    uint a_format, uint b_format, uint mode) {
+CS_PRODUCT cs_matrix_integers(CS_POSTS, uint *out, const uint *in, uint rows, uint depth,
+                              uint a_format, uint b_format, uint mode) {
   for (uint i = 0; i < 2 * rows; i++) {
     int sum = 0;
     for (uint k = 0; k < depth; k++)
@@ -119,7 +122,7 @@ CS_FUNCTION void cs_matrix_integers(CS_POSTS, uint *out, const uint *in, uint ro
   cs_real_to_double(cs_real_fma(cs_real_of_double(a), cs_real_of_double(b), cs_real_of_double(c)), \
                     CS_rn)
 #endif
-CS_FUNCTION void cs_matrix_doubles(CS_POSTS, uint *out, const uint *in) {
+CS_PRODUCT cs_matrix_doubles(CS_POSTS, uint *out, const uint *in) {
   ulong4 a = upsample(CS_QUAD(1, lane / 4), CS_QUAD(0, lane / 4));
   for (uint i = 0; i < 2; i++) {
     uint column = lane % 4 * 2 + i;
@@ -146,8 +149,8 @@ CS_FUNCTION uint cs_matrix_holder(uint lane, uint index) {
                             (index) % 2))
 
 /* Sums that are halves lie otherwise than floats, so such a C is posted too. */
-CS_FUNCTION void cs_matrix_volta(CS_POSTS, uint *out, const uint *in, bool a_by_rows,
-                                 bool b_by_columns, bool d_halves, bool c_halves) {
+CS_PRODUCT cs_matrix_volta(CS_POSTS, uint *out, const uint *in, bool a_by_rows, bool b_by_columns,
+                           bool d_halves, bool c_halves) {
   float sums[8];
   for (uint i = 0; i < 8; i++) {
     uint row = lane / 16 * 4 + (d_halves ? lane % 4 : (lane & 1) + (i & 2));

@@ -62,10 +62,11 @@ CS_FUNCTION ulong cs_pointer_move_number(ulong address, uint from, uint to) {
 #define CS_BIND_LOCAL(type, name)
 #endif
 
-/* NVIDIA's driver limits local arguments to 48 KiB, but not a kernel's own arrays. */
+/* NVIDIA's driver limits local arguments to 48 KiB, but not a kernel's own arrays. This one is
+ * aligned as CUDA aligns dynamic shared memory, which asynchronous copies need for their speed. */
 #ifdef CS_LARGE_SHARED
 #define CS_ENLARGE(type, name)                                                                     \
-  local type name##_array[CS_LARGE_SHARED / sizeof(type)];                                         \
+  local type name##_array[CS_LARGE_SHARED / sizeof(type)] __attribute__((aligned(128)));           \
   name = name##_array;
 #else
 #define CS_ENLARGE(type, name)

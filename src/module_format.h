@@ -110,7 +110,8 @@ enum {
 /* A twin is a kernel of its own, named by a suffix, that the runtime launches in another's place.
  *
  * CS_TWIN_RESIDENT takes the kernel's parameters and a pointer to a zero word. It leaves
- * CS_STATE_ABANDONED there, having done nothing, unless all its blocks run at once.
+ * CS_STATE_ABANDONED there, having done nothing, unless all its blocks soon run at once. If the
+ * word is CS_STATE_PATIENT instead, it waits far longer for that, and then fails.
  *
  * CS_TWIN_ROUNDS takes them, a pointer to its state, a 64-bit stride and a 32-bit round from 0. The
  * state starts with a word, where a thread that stops at a sync puts the next round. Each block's
@@ -122,7 +123,7 @@ enum {
 #define CS_TWIN_RESIDENT ".resident"
 #define CS_TWIN_ROUNDS ".rounds"
 #define CS_TWIN_NESTED ".nested"
-enum { CS_STATE_ALIGNMENT = 256, CS_STATE_ABANDONED = 1 };
+enum { CS_STATE_ALIGNMENT = 256, CS_STATE_ABANDONED = 1, CS_STATE_PATIENT = 4 };
 
 enum { CS_TEXT_SOFT_DOUBLES = 1 << 0 /* is for a device without doubles */ };
 

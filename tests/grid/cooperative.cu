@@ -11,7 +11,8 @@ __global__ void rotate(unsigned *a, unsigned *b, unsigned *totals) {
   __shared__ unsigned seen[THREADS];
   cg::grid_group grid = cg::this_grid();
   unsigned me = grid.thread_rank(), n = grid.size(), mine = 0;
-  seen[threadIdx.x] = 0; // No barrier follows, and a GPU needs none.
+  seen[threadIdx.x] = 0;
+  __syncthreads();
   for (int step = 0; step < STEPS; step++) {
     unsigned v = a[(me + THREADS + 1) % n];
     b[me] = v * 3 + 1, mine += v, seen[THREADS - 1 - threadIdx.x] ^= v;
@@ -122,6 +123,70 @@ static void check_kept(bool in_graph) {
   expect("an ordinary launch", 0, download(plan.out, 1)[0], -1);
 }
 
+// A lone block's warps start together, so on a GPU this race is never lost.
+__global__ void clear_with_no_barrier(unsigned *values) {
+  __shared__ unsigned sums[THREADS];
+  sums[threadIdx.x] = 0;
+  sums[THREADS - 1 - threadIdx.x] += values[threadIdx.x];
+  cg::this_grid().sync();
+  values[threadIdx.x] = sums[threadIdx.x];
+}
+
+static void check_start() {
+  unsigned *values = upload(std::vector<unsigned>(THREADS, 7));
+  void *arguments[] = {&values};
+  CK(cudaLaunchCooperativeKernel((void *)clear_with_no_barrier, 1, THREADS, arguments));
+  for (unsigned value : download(values, THREADS))
+    expect("after the start", 0, value, 7);
+}
+
+__global__ void take_turns(int *count, int turns) {
+  cg::grid_group grid = cg::this_grid();
+  for (int turn = 0; turn < turns; turn++, grid.sync())
+    if (grid.thread_rank() == turn * 37 % grid.size())
+      ++*count;
+}
+
+// Each grid fills the device, so the two cannot be resident together.
+static void check_two_streams() {
+  int each, processors, turns = 50;
+  CK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, take_turns, THREADS, 0));
+  CK(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, 0));
+  int *counts = upload(std::vector<int>(2));
+  cudaStream_t streams[2];
+  for (cudaStream_t &stream : streams)
+    CK(cudaStreamCreate(&stream));
+  for (int i = 0; i < 6; i++) {
+    int *count = counts + i % 2;
+    void *arguments[] = {&count, &turns};
+    CK(cudaLaunchCooperativeKernel((void *)take_turns, each * processors, THREADS, arguments, 0,
+                                   streams[i % 2]));
+  }
+  for (int count : download(counts, 2))
+    expect("two streams", 0, count, 3 * turns);
+}
+
+// A node stays cooperative when its parameters change.
+static void check_node() {
+  int *count = upload(std::vector<int>(1)), turns = 5;
+  void *arguments[] = {&count, &turns};
+  cudaKernelNodeParams parameters = {(void *)take_turns, 4, THREADS, 0, arguments, nullptr};
+  cudaKernelNodeAttrValue value = {};
+  cudaGraph_t graph;
+  cudaGraphNode_t node;
+  cudaGraphExec_t executable;
+  value.cooperative = 1;
+  CK(cudaGraphCreate(&graph, 0));
+  CK(cudaGraphAddKernelNode(&node, graph, nullptr, 0, &parameters));
+  CK(cudaGraphKernelNodeSetAttribute(node, cudaKernelNodeAttributeCooperative, &value));
+  CK(cudaGraphInstantiate(&executable, graph, 0));
+  CK(cudaGraphLaunch(executable, nullptr));
+  turns = 7;
+  CK(cudaGraphExecKernelNodeSetParams(executable, node, &parameters));
+  CK(cudaGraphLaunch(executable, nullptr));
+  expect("a node", 0, download(count, 1)[0], 12);
+}
+
 // With no grid.sync(), blocks that the occupancy call counts can still wait for each other.
 __global__ void own_barrier(unsigned *arrived) {
   if (threadIdx.x == 0)
@@ -143,6 +208,9 @@ int main() {
   check_rotation();
   check_kept(false);
   check_kept(true);
+  check_start();
+  check_two_streams();
+  check_node();
   // OpenCL promises nothing of this, so it is asked only of the devices that are known to keep it.
   if (getenv("BLOCKS_RUN_AT_ONCE"))
     check_occupancy();

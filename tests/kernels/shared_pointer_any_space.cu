@@ -1,5 +1,5 @@
-// Checks loads and stores through a pointer, kept in memory, that is shared, global, private or
-// constant by run-time choice.
+// Checks loads, stores and atomics through a pointer, kept in memory, that is shared, global,
+// private or constant by run-time choice.
 #include "../support/check.cuh"
 
 constexpr int T = 32;
@@ -25,6 +25,8 @@ __global__ void route(Slot *slots, int *glob, int *out, int turn) {
   int *sinks[3] = {&tile[1][t], &glob[T + t], &mine[1]};
   slots[t].view = View{sources[(t + turn) % 4], sinks[(t + turn) % 3]};
   transfer(slots + t);
+  if ((t + turn) % 3 != 2)
+    atomicAdd(((volatile View &)slots[t].view).to, 100);
   out[3 * t] = tile[1][t], out[3 * t + 1] = glob[T + t], out[3 * t + 2] = mine[1];
 }
 
@@ -40,7 +42,7 @@ int main() {
   for (int t = 0; t < T; t++) {
     const int value[4] = {1000 + T - 1 - t, 2000 + T - 1 - t, 3000 + t, 4000 + t / 8};
     for (int k = 0; k < 3; k++) {
-      int want = 10 * (k + 1) + (k == (t + 5) % 3 ? value[(t + 5) % 4] : 0);
+      int want = 10 * (k + 1) + (k == (t + 5) % 3 ? value[(t + 5) % 4] + 100 * (k != 2) : 0);
       if (got[t][k] != want)
         fail("thread %d sink %d: got %d want %d", t, k, got[t][k], want);
     }

@@ -77,8 +77,11 @@ void emit_atomic(Emitter *e) {
   Spaces spaces = spaces_of(e->kernel, atomic);
 
   emit_ordering(e, ordering, false);
-  for (Access a = access_through(e, LLVMGetOperand(atomic, 0), format("%u", part.bits / 8));
-       next_case(e, &a);) {
+  Access a = access_through(e, LLVMGetOperand(atomic, 0), format("%u", part.bits / 8));
+  /* Neither CUDA nor OpenCL has atomics on a thread's own memory. */
+  if (a.left != SPACE_PRIVATE)
+    a.left &= ~SPACE_PRIVATE;
+  while (next_case(e, &a)) {
     const char *old =
         format("cs_atomic_%s_%s_%s((%s %s *)%s, %s%s)", operation, type, a.space, a.space, type,
                a.address, values, part.bits == 64 ? " CS_AND_LOCKS" : "");

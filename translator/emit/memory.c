@@ -33,7 +33,7 @@ bool next_case(Emitter *e, Access *a) {
     statement(e, "%sif (CS_SPACE(%s) == %d) {", started ? "} else " : "", a->pointer,
               space == SPACE_SHARED ? 1 : 2);
   else if (several)
-    statement(e, "} else {");
+    statement(e, "%s{", started ? "} else " : "");
   a->address = convert_pointer(e, a->pointer, a->all, space);
   if (space == SPACE_GLOBAL && e->kernel->indirect)
     a->address = format("CS_AT(%s, %s)", a->address, a->bytes);

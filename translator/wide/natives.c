@@ -23,7 +23,8 @@ void drop_native_forms(LLVMModuleRef module) {
 static const char *vector_form(LLVMValueRef call, Native operation) {
   if (!equal(operation.topic, "matrix"))
     return NULL;
-  if (equal(operation.name, "reals") || equal(operation.name, "integers"))
+  if (equal(operation.name, "reals") || equal(operation.name, "integers") ||
+      equal(operation.name, "doubles"))
     return operation.name;
   if (is_call_of(LLVMGetOperand(call, 0), MATRIX_ROW))
     return "load_any";

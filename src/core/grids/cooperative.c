@@ -1,6 +1,6 @@
 /* A cooperative launch of a kernel with grid.sync(). Where blocks can wait for each other, the
- * resident twin is tried. If that finds that its blocks are not all running, or anywhere else, the
- * split twin is launched round after round until no thread stops at a sync. */
+ * resident twin is tried. If another stream's work keeps some of its blocks out, or on any other
+ * device, the split twin is launched round after round until no thread stops at a sync. */
 #include "job.h"
 
 #include <stdlib.h>
@@ -13,8 +13,9 @@ static void **arguments_for(const cs_launch *twin) {
   return (void **)calloc(twin->kernel->record.parameters.count, sizeof(void *));
 }
 
-static cudaError_t clear(cs_stream *stream, void *word) {
-  return cs_fill_run(stream, &(cs_fill){{.start = word}, {sizeof(uint32_t), 1, 1}, 0}, CS_ASYNC);
+static cudaError_t set(cs_stream *stream, void *word, uint32_t value) {
+  return cs_fill_run(stream, &(cs_fill){{.start = word}, {sizeof(uint32_t), 1, 1}, value},
+                     CS_ASYNC);
 }
 
 static cudaError_t run_rounds(cs_job *job, cs_stream *stream, const cs_launch *twin) {
@@ -36,7 +37,7 @@ static cudaError_t run_rounds(cs_job *job, cs_stream *stream, const cs_launch *t
   }
   uint32_t round = 0, wanted = 0;
   next[0] = (void *)&state, next[1] = &stride, next[2] = &round;
-  error = clear(stream, state);
+  error = set(stream, state, 0);
   for (uint32_t batch = FIRST_ROUNDS; !error && round == wanted;
        batch *= batch < MOST_ROUNDS ? 2 : 1) {
     for (uint32_t end = round + batch; !error && round < end; round++)
@@ -68,7 +69,7 @@ static cudaError_t run_split_if_abandoned(cs_job *job, cs_stream *stream) {
   return run_split(job, stream);
 }
 
-static cudaError_t try_resident(cs_stream *stream, const cs_launch *launch) {
+static cudaError_t run_resident(cs_stream *stream, const cs_launch *launch, bool patient) {
   cs_launch twin;
   cs_allocation *memory = NULL;
   cudaError_t error = cs_launch_of_twin(launch, stream->device, CS_TWIN_RESIDENT, &twin);
@@ -79,16 +80,30 @@ static cudaError_t try_resident(cs_stream *stream, const cs_launch *launch) {
   void *state = cs_pointer(memory);
   uint32_t count = launch->kernel->record.parameters.count;
   twin.arguments = arguments_for(&twin);
-  error = twin.arguments ? clear(stream, state) : cudaErrorMemoryAllocation;
+  error = twin.arguments ? set(stream, state, patient ? CS_STATE_PATIENT : 0)
+                         : cudaErrorMemoryAllocation;
   if (!error) {
     for (uint32_t i = 0; i <= count; i++)
       twin.arguments[i] = i < count ? launch->arguments[i] : (void *)&state;
     error = cs_launch_run(stream, &twin);
   }
   free((void *)twin.arguments);
-  if (!error)
+  if (!error && !patient)
     return cs_job_submit(stream, launch, memory, run_split_if_abandoned);
   cs_stream_retire(stream, memory);
+  return error;
+}
+
+/* A grid that has the device to itself fits, by its occupancy. So it can wait for its blocks, and
+ * the stream need not stop for the host to look at the result. Two that waited so could keep each
+ * other out. */
+static cudaError_t try_resident(cs_stream *stream, const cs_launch *launch) {
+  static atomic_bool deciding[CS_MAX_DEVICES];
+  atomic_bool *own = &deciding[stream->device->index];
+  bool first = !atomic_exchange(own, true);
+  cudaError_t error = run_resident(stream, launch, first && !cs_others_busy(stream));
+  if (first)
+    *own = false;
   return error;
 }
 

@@ -9,9 +9,13 @@
 
 #include <stdlib.h>
 
-/* A queue holds more than the limit counts: events, and a thread's later launches. The first read
- * of it is mostly enough. */
-enum { REQUESTS_PER_LAUNCH = 3, LEAST_QUEUE = 12 << 20, FIRST_READ = 32 << 10 };
+/* A queue holds more than the limit counts: events, and a thread's later launches. */
+enum {
+  REQUESTS_PER_LAUNCH = 3,
+  LEAST_QUEUE = 12 << 20,
+  LEAST_READ = 4 << 10,
+  MOST_READ = 64 << 10
+};
 /* The launches of a round's grids all count against one limit, so a round has few grids that
  * launch.
  */
@@ -25,7 +29,7 @@ typedef struct {
   cs_kernel **kernels;
   uint32_t kernel_count, limit;
   uint64_t refused;
-  size_t queue_offset;
+  size_t queue_offset, last_size; /* the second, of the queue after the round before */
   char *device, *host;
   __cudashim_queue empty;
   cs_tasks tasks;
@@ -191,13 +195,17 @@ static bool is_sound(const tree *t, const __cudashim_request *request, uint32_t 
 static cudaError_t read_requests(tree *t, uint32_t count) {
   char *host = t->host + t->queue_offset, *device = t->device + t->queue_offset;
   const __cudashim_queue *queue = (__cudashim_queue *)host;
-  cudaError_t error = cs_job_read(t->stream, host, device, FIRST_READ);
+  /* A second read costs more than a longer first one. */
+  size_t guess = LEAST_READ + 2 * t->last_size;
+  guess = guess < MOST_READ ? guess : MOST_READ;
+  cudaError_t error = cs_job_read(t->stream, host, device, guess);
   if (error)
     return error;
   uint32_t requests = queue->requests < t->empty.capacity ? queue->requests : t->empty.capacity;
   size_t size = sizeof *queue + requests * t->tasks.stride;
-  if (size > FIRST_READ)
-    error = cs_job_read(t->stream, host + FIRST_READ, device + FIRST_READ, size - FIRST_READ);
+  if (size > guess)
+    error = cs_job_read(t->stream, host + guess, device + guess, size - guess);
+  t->last_size = size;
   t->refused += queue->refused;
   for (size_t at = sizeof *queue; at < size && !error; at += t->tasks.stride) {
     const __cudashim_request *request = (__cudashim_request *)(host + at);

@@ -302,6 +302,13 @@ bool cs_leaders_idle(cs_stream *stream) {
 
 bool cs_stream_idle(cs_stream *stream) { return !check_idle(stream) && cs_leaders_idle(stream); }
 
+bool cs_others_busy(const cs_stream *stream) {
+  for (const cs_stream *other = stream->device->streams; other; other = other->next)
+    if (other != stream && other->completed < other->submitted)
+      return true;
+  return false;
+}
+
 bool cs_streams_idle(const cs_device *device) {
   bool idle = !device->launching;
   for (const cs_stream *stream = device->streams; stream && idle; stream = stream->next)

@@ -77,6 +77,8 @@ cudaError_t cs_stream_query(cs_stream *stream);
 bool cs_stream_idle(cs_stream *stream);
 /* The same, leaving out the stream's own work. */
 bool cs_leaders_idle(cs_stream *stream);
+/* Whether any other stream of the device may have work in flight. */
+bool cs_others_busy(const cs_stream *stream);
 
 /* Takes an allocation out of the table, and releases it when the work so far is done. */
 void cs_stream_retire(cs_stream *stream, cs_allocation *allocation);

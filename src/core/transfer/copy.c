@@ -147,23 +147,16 @@ static bool in_buffer_of(const copy_end *end, const cs_device *device) {
   return end->allocation && end->allocation->buffer && end->allocation->device == device;
 }
 
-static bool others_busy(const cs_stream *stream) {
-  for (const cs_stream *other = stream->device->streams; other; other = other->next)
-    if (other != stream && other->completed < other->submitted)
-      return true;
-  return false;
-}
-
 /* On a GPU, a command for the copy engine takes two to four times as long to start as a kernel. But
  * only the engine is sure to run beside another stream's kernel, which may be waiting for the data.
- */
+ * Nothing waits so for the copies that a stream's worker makes. */
 static bool by_kernel(const cs_stream *stream, const copy_plan *plan) {
   const cs_device *device = stream->device;
   bool within_device = on_device(&plan->to) && on_device(&plan->from);
   if (within_device && !flat(plan->extent))
     return true;
   if (!device->can.kernel_copies || !in_buffer_of(&plan->to, device) ||
-      !in_buffer_of(&plan->from, device) || others_busy(stream))
+      !in_buffer_of(&plan->from, device) || (!cs_in_host_function && cs_others_busy(stream)))
     return false;
   bool aligned = ((uintptr_t)plan->to.region.start | (uintptr_t)plan->from.region.start) % 16 == 0;
   return bytes_of(plan->extent) <= (within_device && aligned ? MAX_KERNEL_COPY
