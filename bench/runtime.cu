@@ -2,27 +2,29 @@
 // Usage: runtime [small]    "small" picks sizes that suit a CPU device.
 #include "workload.h"
 
-__global__ void count(unsigned *counter) { ++*counter; }
+#include <string>
 
-static void run_graph() {
-  DeviceArray<unsigned> counter(std::vector<unsigned>(1));
+__global__ void count(unsigned *counter) { counter[blockIdx.x * blockDim.x + threadIdx.x]++; }
+
+static void run_graph(int blocks, int threads, const std::string &suffix) {
+  DeviceArray<unsigned> counter{std::vector<unsigned>(size_t(blocks) * threads)};
   cudaStream_t stream;
   cudaGraph_t graph;
   cudaGraphExec_t executable;
   unsigned launches = 0;
   auto hundred = [&] {
     for (int i = 0; i < 100; i++)
-      count<<<1, 1, 0, stream>>>(counter.ptr);
+      count<<<blocks, threads, 0, stream>>>(counter.ptr);
   };
   CHECK(cudaStreamCreate(&stream));
   double us = median_us(20, [&] { hundred(), launches += 100; });
-  report("100_launches", us, counter.read()[0] == launches);
+  report(("100_launches" + suffix).c_str(), us, counter.read().back() == launches);
   CHECK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
   hundred();
   CHECK(cudaStreamEndCapture(stream, &graph));
   CHECK(cudaGraphInstantiateWithFlags(&executable, graph, 0));
   us = median_us(20, [&] { CHECK(cudaGraphLaunch(executable, stream)), launches += 100; });
-  report("graph_of_100", us, counter.read()[0] == launches);
+  report(("graph_of_100" + suffix).c_str(), us, counter.read().back() == launches);
   CHECK(cudaGraphExecDestroy(executable));
   CHECK(cudaGraphDestroy(graph));
   CHECK(cudaStreamDestroy(stream));
@@ -89,7 +91,9 @@ static void run_device_memory(size_t bytes) {
 
 int main(int argc, char **argv) {
   size_t bytes = (wants_small_sizes(argc, argv) ? 32 : 256) << 20;
-  run_graph();
+  run_graph(1, 1, "");
+  run_graph(16, 256, "_x16");
+  run_graph(512, 256, "_x512");
   std::vector<char> pageable(bytes);
   char *pinned;
   CHECK(cudaMallocHost((void **)&pinned, bytes));

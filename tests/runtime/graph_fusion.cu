@@ -33,6 +33,12 @@ __global__ void reverse(unsigned *data) {
   data[threadIdx.x] = other;
 }
 
+// The same across blocks, in a grid of two dimensions.
+__global__ void spread(const unsigned *__restrict__ in, unsigned *__restrict__ out) {
+  const unsigned i = (blockIdx.y * gridDim.x + blockIdx.x) * blockDim.x + threadIdx.x;
+  out[i] = in[(i + 37) % N] * 3 + in[N - 1 - i] + i;
+}
+
 static unsigned *a, *b;
 static cudaStream_t stream;
 
@@ -47,6 +53,10 @@ static void launch_all(float factor, bool with_first) {
     if (round == 25)
       turn<<<1, 32, 0, stream>>>({b, 40, 5}, a, 0, N);
   }
+  for (int round = 0; round < 5; round++)
+    nothing<<<1, 1, 0, stream>>>();
+  for (int round = 0; round < 2 * ROUNDS; round++)
+    spread<<<dim3(4, 3), N / 12, 0, stream>>>(round % 2 ? b : a, round % 2 ? a : b);
 }
 
 template <class Work> static std::vector<unsigned> result_of(Work work) {

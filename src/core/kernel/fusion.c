@@ -1,7 +1,7 @@
 /* A launch costs a driver microseconds, which is more than a small kernel takes. So a fused kernel
- * loops over a list of launches, calls each one's kernel as a function, and has a barrier between
- * them. That is all the ordering that launches of one block need, and no parallel work is lost. The
- * list is its argument, so a build serves any order of the same kernels, with any arguments. */
+ * loops over a list of launches, calls each one's kernel as a function, and has its blocks meet
+ * between them. The list is its argument, so a build serves any order of the same kernels, with any
+ * arguments. kernels/fused.cl has the parts that do not depend on the kernels. */
 #include "fusion.h"
 
 #include "module.h"
@@ -9,7 +9,9 @@
 #include "signature.h"
 #include "src/core/base/text.h"
 #include "src/core/build/build.h"
+#include "src/core/build/includes.h"
 #include "src/core/memory/mirror.h"
+#include "src/core/memory/service.h"
 #include "src/core/stream/trace.h"
 
 #include <utlist.h>
@@ -22,7 +24,7 @@ typedef struct cs_fused {
   struct cs_fused *next;
 } cs_fused;
 
-static const char title[] = "fused kernels";
+static const char title[] = "fused kernels", frame[] = "fused.cl";
 
 /* The list holds pointers as addresses, and so binds no buffer. A device has the serial route if
  * its barriers are not to be trusted. */
@@ -31,15 +33,23 @@ static bool device_suits(const cs_capabilities *can) {
          !can->checker && !(can->routes & CS_ROUTE_SERIAL) && !cs_adopted_ranges;
 }
 
+/* Blocks can only meet if all are running. NVIDIA's cards start a launch's blocks together when
+ * there is room, and this leaves room for as many again. */
+static bool runs_at_once(dim3 grid, const cs_capabilities *can) {
+  size_t blocks = cs_threads_in(grid);
+  return blocks == 1 || (can->ptx && can->ptx_arch >= 70 && blocks <= (size_t)can->processors / 2);
+}
+
 /* The split route is open to kernels in which no thread waits. In any other, a thread that had left
  * early would meet the rest at the wrong barrier. */
 static bool launch_suits(const cs_launch *launch, const cs_device *device, cs_plan *plan) {
   const cs_module_kernel *record = &launch->kernel->record;
   const uint32_t harmless = CS_KERNEL_FP64 | CS_KERNEL_ATOMICS64 | CS_KERNEL_INDIRECT |
                             CS_KERNEL_FLUSH_DENORMALS | CS_KERNEL_REAL_ATOMICS | CS_KERNEL_NESTS;
-  return cs_threads_in(launch->grid) == 1 && launch->kernel->module && !launch->cooperative &&
-         record->routes & CS_ROUTE_SPLIT && !(record->flags & ~harmless) && !record->shared_bytes &&
-         !record->min_blocks && device->can.fp64 && device_suits(&device->can) &&
+  return runs_at_once(launch->grid, &device->can) && launch->kernel->module &&
+         !launch->cooperative && record->routes & CS_ROUTE_SPLIT && !(record->flags & ~harmless) &&
+         !record->shared_bytes && !record->min_blocks && device->can.fp64 &&
+         device_suits(&device->can) &&
          cs_module_image(launch->kernel->module)->header.version > 1 &&
          !cs_route_choose(launch, device, plan) && plan->route->bit == CS_ROUTE_PLAIN;
 }
@@ -83,6 +93,7 @@ bool cs_fusion_add(cs_fusion *fusion, const cs_launch *launch, cs_device *device
     return false;
   if (first && (first->module != kernel->module ||
                 (first->record.flags ^ kernel->record.flags) & CS_KERNEL_FLUSH_DENORMALS ||
+                memcmp(&fusion->grid, &launch->grid, sizeof fusion->grid) != 0 ||
                 memcmp(&key->block, &launch->block, sizeof key->block) != 0))
     return false;
   int count = pack(launch, device, plan.route, fusion->words + used + 1, CS_FUSED_WORDS - used - 1);
@@ -94,6 +105,7 @@ bool cs_fusion_add(cs_fusion *fusion, const cs_launch *launch, cs_device *device
   key->kernels[place] = launch->kernel;
   key->count += place == key->count;
   key->block = launch->block;
+  fusion->grid = launch->grid;
   return true;
 }
 
@@ -125,20 +137,34 @@ static cudaError_t write_source(const cs_fusion_key *key, const char *kernels,
   FILE *out = open_memstream(source, &size);
   if (!out)
     return cudaErrorMemoryAllocation;
-  fprintf(out,
-          "%s\n#define CS_WORD_AS(T, word) ((union { ulong bits; T value; }){word}).value\n"
-          "#define CS_WORD_AS_PAIR(word) (global uchar *)(CS_NULL_BUFFERS ? 0 : word), \\\n"
-          "  (long)(CS_NULL_BUFFERS ? word : 0)\n"
-          "typedef struct { ulong words[%d]; } cs_launch_list;\n"
-          "CS_KERNEL void cs_fused(cs_launch_list list, uint used) {\n"
-          "  for (uint at = 0; at < used;) {\n    switch ((uint)list.words[at]) {\n",
-          kernels, CS_FUSED_WORDS);
+  fprintf(out, "%s\n#define CS_FUSED_WORDS %d\n%s\nCS_FUSED_BEGIN\n", kernels, CS_FUSED_WORDS,
+          cs_helper_text(frame, sizeof frame - 1));
   for (unsigned i = 0; i < key->count; i++) {
     fprintf(out, i ? "    case %u: " : "    default: ", i);
     write_call(out, key->kernels[i]->entry, signature);
   }
-  fputs("    }\n    barrier(CLK_GLOBAL_MEM_FENCE);\n  }\n}\n", out);
+  fputs("CS_FUSED_END\n", out);
   return cs_close_text(out, source, cudaSuccess);
+}
+
+/* NVIDIA's driver cannot describe a kernel that has no parameters. */
+static cudaError_t read_signature(const cs_fusion_key *key, cs_device *device, const char *options,
+                                  char **signature) {
+  const cs_module_kernel *records[CS_FUSED_KERNELS];
+  size_t count = 0;
+  for (unsigned i = 0; i < key->count; i++)
+    if (key->kernels[i]->record.parameters.count ||
+        cs_kernel_takes(key->kernels[i], CS_ARG_VARIABLES))
+      records[count++] = &key->kernels[i]->record;
+  char *text = cs_image_joint_source(cs_module_image(key->kernels[0]->module), records, count,
+                                     CS_ROUTE_PLAIN);
+  if (!text || !count) {
+    *signature = text;
+    return text ? cudaSuccess : cudaErrorMemoryAllocation;
+  }
+  cudaError_t error = cs_signature_read(device, title, text, options, signature);
+  free(text);
+  return error;
 }
 
 static void build(cs_fused *fused, cs_device *device) {
@@ -154,7 +180,7 @@ static void build(cs_fused *fused, cs_device *device) {
   cs_module_options(first, device, shape, options);
   char *kernels =
       cs_image_joint_source(cs_module_image(first->module), records, key->count, CS_ROUTE_PLAIN);
-  if (kernels && !cs_signature_read(device, title, kernels, options, &signature) &&
+  if (kernels && !read_signature(key, device, options, &signature) &&
       !write_source(key, kernels, signature, &source) &&
       !cs_build_tentatively(device, title, source, options, &fused->program))
     fused->kernel = clCreateKernel(fused->program, "cs_fused", NULL);
@@ -190,15 +216,32 @@ void cs_fusion_prepare(const cs_fusion *fusion, cs_device *device) {
   pthread_mutex_unlock(&state->lock);
 }
 
-static cudaError_t enqueue(const cs_fusion *fusion, cl_kernel kernel, const cs_stream *stream) {
-  const size_t size[3] = {fusion->key.block.x, fusion->key.block.y, fusion->key.block.z};
+/* `meeting` is a word of zero, or null for one block. */
+static cudaError_t enqueue(const cs_fusion *fusion, cl_kernel kernel, const cs_stream *stream,
+                           const void *meeting) {
+  const dim3 block = fusion->key.block, grid = fusion->grid;
+  const size_t local[3] = {block.x, block.y, block.z};
+  const size_t global[3] = {local[0] * grid.x, local[1] * grid.y, local[2] * grid.z};
   cl_int code = clSetKernelArg(kernel, 0, sizeof fusion->words, fusion->words);
   if (code == CL_SUCCESS)
     code = clSetKernelArg(kernel, 1, sizeof fusion->used, &fusion->used);
   if (code == CL_SUCCESS)
-    code = clEnqueueNDRangeKernel(stream->queue, kernel, 3, NULL, size, size, 0, NULL,
+    code = clSetKernelArg(kernel, 2, sizeof(cl_ulong), &(cl_ulong){(uintptr_t)meeting});
+  if (code == CL_SUCCESS)
+    code = clEnqueueNDRangeKernel(stream->queue, kernel, 3, NULL, global, local, 0, NULL,
                                   cs_trace_event());
   return cs_cl(code, "clEnqueueNDRangeKernel");
+}
+
+static cudaError_t make_meeting(cs_stream *stream, cs_allocation **meeting) {
+  const size_t size = sizeof(cl_uint);
+  cs_rows word = {.pitch = size, .slice = size};
+  cudaError_t error = cs_memory_take(stream->device, CS_MEMORY_DEVICE, size, meeting);
+  if (!error)
+    error = cs_pair_of(stream->device, cs_pointer(*meeting), &word.start);
+  return error ? error
+               : cs_service_fill(stream->device, stream->queue, word, (cudaExtent){size, 1, 1}, 0,
+                                 NULL);
 }
 
 cudaError_t cs_fusion_run(const cs_fusion *fusion, cs_stream *stream) {
@@ -211,13 +254,18 @@ cudaError_t cs_fusion_run(const cs_fusion *fusion, cs_stream *stream) {
     return error;
   cs_log(CS_LOG_CALLS, "launch %u kernels as one, from %s on", fusion->launches,
          fusion->key.kernels[0]->display);
+  cs_allocation *meeting = NULL;
+  if (cs_threads_in(fusion->grid) > 1)
+    error = make_meeting(stream, &meeting);
   pthread_mutex_lock(&state->lock);
-  error = enqueue(fusion, fused->kernel, stream);
+  if (!error)
+    error = enqueue(fusion, fused->kernel, stream, meeting ? cs_pointer(meeting) : NULL);
   pthread_mutex_unlock(&state->lock);
-  if (!error) {
-    cs_stream_end(stream);
+  cs_stream_end(stream);
+  if (!error)
     cs_trace_work(stream, "kernel", title, 0, 0);
-  }
+  if (meeting)
+    cs_stream_retire(stream, meeting);
   return error;
 }
 

@@ -1,11 +1,11 @@
-/* Launches of one block each that follow one another, run as one launch. */
+/* Small launches of one shape that follow one another, run as one launch. */
 #ifndef CUDASHIM_CORE_FUSION_H
 #define CUDASHIM_CORE_FUSION_H
 
 #include "kernel.h"
 
 /* The words fit in the least room for arguments that OpenCL allows. */
-enum { CS_FUSED_KERNELS = 8, CS_FUSED_WORDS = 126 };
+enum { CS_FUSED_KERNELS = 8, CS_FUSED_WORDS = 124 };
 
 /* What a build depends on. */
 typedef struct {
@@ -17,6 +17,7 @@ typedef struct {
 /* It starts with its key and `launches` as zeros. */
 typedef struct {
   cs_fusion_key key;
+  dim3 grid;
   unsigned launches, used;
   cl_ulong words[CS_FUSED_WORDS]; /* for each launch, its kernel's place and then its arguments */
 } cs_fusion;
