@@ -5,6 +5,7 @@
 #include <cublas_v2.h>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
+#include <dlfcn.h>
 #include <string>
 
 static cublasHandle_t blas;
@@ -39,11 +40,31 @@ static void run(const char *stem, cudaDataType type, const char *forms, int n) {
   report(name.c_str(), us, ok);
 }
 
+// What a CPU device's products are compared with.
+static void run_openblas(int n) {
+  void *library = dlopen("libopenblas.so.0", RTLD_NOW);
+  const auto gemm = library ? (void (*)(...))dlsym(library, "sgemm_") : nullptr;
+  if (!gemm)
+    return;
+  const auto a = random_floats(size_t(n) * n, 1), b = random_floats(a.size(), 2);
+  std::vector<float> c(a.size());
+  const float one = 1, zero = 0;
+  const double us = median_us(10, [&] {
+    gemm("N", "N", &n, &n, &n, &one, a.data(), &n, b.data(), &n, &zero, c.data(), &n, 1L, 1L);
+  });
+  double want = 0;
+  for (int k = 0; k < n; k++)
+    want += double(a[size_t(k) * n]) * b[k];
+  report(("openblas_" + std::to_string(n)).c_str(), us, near(c[0], want));
+}
+
 int main(int argc, char **argv) {
   const bool small = wants_small_sizes(argc, argv);
   wanted = argc > 1 && !small ? argv[1] : "";
   CHECK(cublasCreate(&blas));
   for (int n : {512, small ? 1024 : 4096}) {
+    if (small)
+      run_openblas(n);
     for (const char *forms : {"nn", "tn"}) {
       run<float>("sgemm", CUDA_R_32F, forms, n);
       run<__half>("half_gemm", CUDA_R_16F, forms, n);

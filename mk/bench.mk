@@ -8,7 +8,7 @@ BENCH_HEADERS := $(wildcard bench/*.h)
 BENCH_PROGRAMS = device host kernels launch runtime short textures \
   $(if $(filter 3,$(words $(LIB_PARTS))),libraries products solvers sparse)
 bench/libraries_FLAGS := -lcublas -lcufft -lcurand
-bench/products_FLAGS := -lcublas
+bench/products_FLAGS := -lcublas -ldl
 bench/solvers_FLAGS := -lcusolver
 bench/sparse_FLAGS := -lcusparse
 
