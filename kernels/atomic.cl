@@ -28,8 +28,8 @@
 /* Each of these defines one operation. OpenCL 1.2's own promise no more than work-group scope. */
 #if CS_SCOPES
 #define CS_ATOMIC_CALL(old, new, As, in, v)                                                        \
-  atomic##new##_explicit((volatile CS_IN##in atomic_##As *)p, (As)v, memory_order_relaxed,         \
-                         memory_scope_device)
+  atomic##new##_explicit((volatile CS_IN##in atomic_##As *)p, CS_OPERAND(As, v),                   \
+                         memory_order_relaxed, memory_scope_device)
 #else
 #define CS_ATOMIC_CALL(old, new, As, in, v) old((volatile CS_IN##in As *)p, (As)v)
 #endif
@@ -109,9 +109,10 @@
 
 #if CS_SCOPES
 #define CS_ATOMIC_SWAP(T, in, prefix)                                                              \
-  (atomic_compare_exchange_strong_explicit((volatile CS_IN##in atomic_##T *)p, &expected, v,       \
-                                           memory_order_relaxed, memory_order_relaxed,             \
-                                           memory_scope_device),                                   \
+  (expected = CS_OPERAND(T, expected),                                                             \
+   atomic_compare_exchange_strong_explicit((volatile CS_IN##in atomic_##T *)p, &expected,          \
+                                           CS_OPERAND(T, v), memory_order_relaxed,                 \
+                                           memory_order_relaxed, memory_scope_device),             \
    expected)
 #else
 #define CS_ATOMIC_SWAP(T, in, prefix) prefix##_cmpxchg(p, expected, v)

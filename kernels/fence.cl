@@ -49,6 +49,14 @@
 #define cs_fence_system() cs_fence_compiler()
 #endif
 
+/* The operand of an atomic access. zink gives it the type of the operation that made it, so
+ * there the last must be one on integers, which the compiler cannot drop. */
+#ifdef CS_TYPED_ATOMICS
+#define CS_OPERAND(T, value) ((T)((value) ^ (get_num_groups(0) == 0)))
+#else
+#define CS_OPERAND(T, value) ((T)(value))
+#endif
+
 /* Global memory that other blocks use meanwhile. With CS_STALE_READS neither `volatile` nor a fence
  * gets past the caches, and only an atomic access does. */
 #ifdef CS_STALE_READS
@@ -65,7 +73,7 @@
     return __atomic_load_n((volatile global T *)p, __ATOMIC_RELAXED);                              \
   }                                                                                                \
   CS_FUNCTION void cs_fence_write_##bytes(global uchar *p, T value) {                              \
-    __atomic_store_n((volatile global T *)p, value, __ATOMIC_RELAXED);                             \
+    __atomic_store_n((volatile global T *)p, CS_OPERAND(T, value), __ATOMIC_RELAXED);              \
   }
 CS_COHERENT(uchar, 1)
 CS_COHERENT(ushort, 2)

@@ -35,7 +35,10 @@
 #define cs_waves_read(value, lane)                                                                 \
   (sub_group_shuffle((uint)(value), (cs_waves_lane() & 32) | (lane)) &                             \
    -(cs_waves_ballot(1) >> (lane) & 1))
-#define cs_waves_step() sub_group_barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+/* A lane may be here alone, and at a sub-group's barrier would meet the others at their next. */
+#define cs_waves_step()                                                                            \
+  atomic_work_item_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE, memory_order_acq_rel,         \
+                         memory_scope_sub_group)
 #endif
 
 #define cs_waves_ballot(vote) ((uint)((ulong)cs_waves_votes((vote) != 0) >> (cs_waves_lane() & 32)))

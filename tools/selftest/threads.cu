@@ -64,6 +64,16 @@ __device__ static unsigned meet_from_both_sides(Thread t) {
 CASE("a shuffle from both sides of a branch", 64, 0, meet_from_both_sides(t),
      unsigned(t.at(t.rank ^ 1).input()) + (t.lane() % 3 == 0))
 
+__device__ static unsigned vote_after_a_lone_store(Thread t) {
+  volatile Word *cell = t.cells + 64 + t.place() / 32;
+  if (t.lane() == 0)
+    *cell = t.input();
+  __threadfence_block();
+  return __ballot_sync(~0U, *cell >> t.lane() & 1);
+}
+CASE("a vote after one lane's store", 64, 0, vote_after_a_lone_store(t),
+     unsigned(t.at_lane(0).input()))
+
 __device__ static unsigned sum_in_step(Thread t) {
   __shared__ volatile unsigned row[2][48];
   volatile unsigned *own = row[t.rank / 32] + 16 + t.lane();

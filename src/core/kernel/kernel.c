@@ -149,6 +149,7 @@ void cs_module_options(const cs_kernel *kernel, const cs_device *device, cs_vari
                  {"CS_DEVICE_MEMORY", key.device_memory},
                  {"CS_FLOAT_ATOMICS", can->float_atomics && !old},
                  {"CS_STALE_READS", can->reads_stale},
+                 {"CS_TYPED_ATOMICS", can->mistypes_atomics},
                  {"CS_ONE_LOOP", can->loses_threads && !waits_in_body(kernel, key.route)},
                  {"CS_BUFFERS", key.buffers},
                  {"CS_STACK_BYTES", key.stack_bytes}};

@@ -77,6 +77,8 @@ static const char *wave_obstacle(uint32_t flags, const cs_capabilities *can, cs_
     return "threads would end before a barrier, and the device may wait for them";
   if (flags & CS_KERNEL_WARPS_POLL && can->cpu)
     return "a warp polls, and a CPU runs no other meanwhile";
+  if (flags & CS_KERNEL_WARPS_POLL && can->frail_polls)
+    return "a warp polls, which has given wrong answers with this driver";
   return NULL;
 }
 

@@ -69,6 +69,21 @@ void cs_events_reset(cs_device *device) {
   pthread_mutex_unlock(&list_lock);
 }
 
+/* Returns the time of that marker, unless the event has since been given another. */
+static uint64_t stamp(cs_event *event, cl_event marker) {
+  uint64_t now = cs_now();
+  pthread_mutex_lock(&event->lock);
+  if (event->marker == marker)
+    now = event->time = event->time ? event->time : now;
+  pthread_mutex_unlock(&event->lock);
+  return now;
+}
+
+static void CL_CALLBACK note_completion(cl_event marker, cl_int status, void *event) {
+  (void)status;
+  stamp(event, marker);
+}
+
 cudaError_t cs_event_record(cs_event *event, cs_stream *stream) {
   if (event->device != stream->device)
     return cs_refuse(cudaErrorInvalidResourceHandle,
@@ -84,11 +99,19 @@ cudaError_t cs_event_record(cs_event *event, cs_stream *stream) {
   event->marker = now.marker;
   event->stream = stream;
   event->ticket = now.ticket;
-  event->capture_id = 0;
+  event->capture_id = event->time = 0;
+  bool stamped = event->device->can.costly_timing && !(event->flags & cudaEventDisableTiming);
+  if (stamped)
+    clRetainEvent(now.marker);
   pthread_mutex_unlock(&event->lock);
   if (old)
     clReleaseEvent(old);
-  return cudaSuccess;
+  if (!stamped)
+    return cudaSuccess;
+  error = cs_cl(clSetEventCallback(now.marker, CL_COMPLETE, note_completion, event),
+                "clSetEventCallback");
+  clReleaseEvent(now.marker);
+  return error;
 }
 
 /* The caller releases the marker, if there is one. */
@@ -159,7 +182,9 @@ cudaError_t cs_event_time(cs_event *event, uint64_t *time) {
   if (!last.marker)
     return cs_refuse(cudaErrorInvalidResourceHandle, "the event was never recorded");
   cudaError_t error = await(&last, false);
-  if (!error)
+  if (!error && event->device->can.costly_timing)
+    *time = stamp(event, last.marker);
+  else if (!error)
     error = cs_cl(
         clGetEventProfilingInfo(last.marker, CL_PROFILING_COMMAND_END, sizeof *time, time, NULL),
         "clGetEventProfilingInfo");

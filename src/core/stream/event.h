@@ -15,6 +15,7 @@ typedef struct CUevent_st {
   cl_event marker; /* null until it is recorded */
   cs_stream *stream;
   uint64_t ticket;
+  uint64_t time; /* with costly_timing: when the marker was seen to complete, or 0 */
 
   /* If it was last recorded during a capture: which one, and the nodes that it stands for. */
   _Atomic unsigned long long capture_id;

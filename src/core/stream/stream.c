@@ -96,7 +96,9 @@ static cudaError_t add_stream(cs_device *device, cs_stream **result) {
                         .lock = PTHREAD_MUTEX_INITIALIZER,
                         .launch_lock = PTHREAD_MUTEX_INITIALIZER,
                         .next = device->streams};
-  cudaError_t error = cs_queue_create(device, CL_QUEUE_PROFILING_ENABLE, &stream->queue);
+  bool timed = !device->can.costly_timing || getenv("CUDASHIM_TRACE");
+  cudaError_t error =
+      cs_queue_create(device, timed ? CL_QUEUE_PROFILING_ENABLE : 0, &stream->queue);
   if (error) {
     free(stream);
     return error;

@@ -18,11 +18,17 @@ extern "C" __global__ void arithmetic(int *bytes, __half2 *halves, float *sum) {
   atomicAdd(sum, atomicAdd(&partial, sum[1]));
 }
 
+extern "C" __global__ void rotate(int *data) {
+  if (threadIdx.x < 32)
+    data[threadIdx.x] = __shfl_sync(~0U, data[threadIdx.x], threadIdx.x + 1);
+}
+
 int main() {
   size_t bytes = 1 << 20;
   int *words;
   cudaMalloc(&words, 2 * bytes);
   publish<<<1, 64>>>(words, words + 100);
+  rotate<<<1, 64>>>(words);
   cub::DeviceScan::ExclusiveSum(words + bytes / 4, bytes, words, words, 1 << 16);
   return cudaDeviceSynchronize();
 }
