@@ -3,11 +3,16 @@
 ROOTS ?= $(BUILD)/roots
 in_root = scripts/debian-root run $(ROOTS)/$(1)
 MESA_PACKAGES := mesa-opencl-icd libclblast1 libsubunit0 libjansson4
+# cuBLAS needs it, and other releases have it under another soname.
+LEND_CXSPARSE = $(if $(HAS_CXSPARSE),scripts/debian-root lend $(@D) \
+  $(shell $(CC) -print-file-name=libcxsparse.so))
 
 $(ROOTS)/mesa/ready:
 	scripts/debian-root make $(@D) trixie $(MESA_PACKAGES) rocm-device-libs-17
+	$(LEND_CXSPARSE)
 $(ROOTS)/mesa-backports/ready:
 	scripts/debian-root make $(@D) trixie-backports $(MESA_PACKAGES) mesa-vulkan-drivers mesa-drm-shim
+	$(LEND_CXSPARSE)
 # Debian 12's compiler is from 2022. Debian unstable has a current one, in intel-ocloc.
 INTEL_SOURCE ?= bookworm intel-opencl-icd libigc-dev
 $(ROOTS)/intel/ready:
