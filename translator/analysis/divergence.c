@@ -154,7 +154,7 @@ static bool varies_by_itself(Kernel *kernel, LLVMValueRef instruction) {
 
 static bool is_spared(const Divergence *a, LLVMValueRef value) {
   return sync_kind(value) == SYNC_BLOCK ||
-         (a->among & AMONG_WARP && hides_lane(&a->is_varying, value));
+         (a->among & AMONG_WARP && is_warp_uniform(&a->is_varying, value));
 }
 
 static void suspect(Divergence *a, LLVMValueRef value) {

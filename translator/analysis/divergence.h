@@ -20,7 +20,7 @@ const Block *meeting_point(const Divergence *divergence, const Block *block);
 
 /* lanes.c: is a value the same in all lanes of a warp, although an operand of it is not? `varying`
  * holds the values that are known to differ. */
-bool hides_lane(const Map *varying, LLVMValueRef value);
+bool is_warp_uniform(const Map *varying, LLVMValueRef value);
 /* Does it differ in every lane of a warp? */
 bool tells_lane(LLVMValueRef value);
 

@@ -98,7 +98,7 @@ bool tells_lane(LLVMValueRef value) {
   return is_call_of(value, SPECIAL_REGISTER "tid.x") || is_call_of(value, "__cs_lane");
 }
 
-bool hides_lane(const Map *varying, LLVMValueRef value) {
+bool is_warp_uniform(const Map *varying, LLVMValueRef value) {
   switch (opcode_of(value)) {
   case LLVMLShr:
   case LLVMAShr:

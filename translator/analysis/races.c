@@ -1,8 +1,8 @@
 /* Some old kernels pass values between the lanes of a warp through shared memory with neither a
  * barrier nor `volatile`. That is a data race, but on NVIDIA's hardware it works. This finds the
  * plainest such cases, by working out the addresses of the first warp's lanes where they follow
- * from threadIdx alone, and puts the lanes in step between the two accesses. A wrong guess costs
- * only time. An address that depends on a parameter, on memory or on a loop is not followed.
+ * from threadIdx.x alone, and puts the lanes in step between a store and a load of one word. An
+ * address that depends on anything else is not followed, and the wide route needs none of this.
  *
  * A block's warps also start together there, so a kernel may clear shared memory first thing and
  * use it with no barrier. The second warp's addresses show that. */
@@ -105,8 +105,7 @@ static bool work_out(Search *s, LLVMValueRef value, int depth, Lanes *out) {
     return true;
   }
   out->variable = is_shared_variable(value) ? value : NULL;
-  if (out->variable || is_call_of(value, SPECIAL_REGISTER "tid.y") ||
-      is_call_of(value, SPECIAL_REGISTER "tid.z"))
+  if (out->variable)
     return true;
   bool copies = opcode == LLVMZExt || opcode == LLVMSExt || opcode == LLVMTrunc ||
                 opcode == LLVMAddrSpaceCast;
@@ -173,8 +172,8 @@ static bool follows_other_lane(Search *s, LLVMValueRef access, uint32_t active) 
   for (int lane = 0; address && lane < WARP; lane++) {
     const Touches *before = touches_of(s, address->variable, address->of[lane]);
     /* Lanes that all write one word are taken to write the same value. */
-    uint32_t others = before->writers >> lane & 1 ? 0 : before->writers;
-    follows |= active >> lane & 1 && (others | (stores ? before->readers : 0)) & ~(1U << lane);
+    uint32_t others = stores ? before->readers : before->writers >> lane & 1 ? 0 : before->writers;
+    follows |= active >> lane & 1 && others & ~(1U << lane);
   }
   if (follows)
     s->touched = (Map){0};

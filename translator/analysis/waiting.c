@@ -62,7 +62,7 @@ static void add_lock_steps(Kernel *kernel, LLVMBuilderRef builder) {
         step_before(builder, LLVMGetNextInstruction(instruction), "__cs_lock_step");
       after_load = !stores;
     } else if (is_fence(instruction) && !only_holds_compiler(instruction)) {
-      step_before(builder, instruction, "__cs_unasked_step");
+      step_before(builder, instruction, "__cs_implicit_lock_step");
     } else if (stores || LLVMIsATerminatorInst(instruction)) {
       after_load = false;
     }
@@ -96,10 +96,10 @@ void add_waiting_points(Kernel *kernel) {
   add_lock_steps(kernel, builder);
   List unordered = find_unordered_accesses(kernel);
   for (size_t i = 0; i < unordered.count; i++)
-    step_before(builder, unordered.items[i], "__cs_unasked_step");
+    step_before(builder, unordered.items[i], "__cs_implicit_lock_step");
   LLVMValueRef start = find_unordered_start(kernel);
   if (start)
-    add_before(builder, LLVMGetNextInstruction(start), "__cs_unasked_barrier");
+    add_before(builder, LLVMGetNextInstruction(start), "__cs_implicit_barrier");
   find_observing_subroutines(kernel);
   for (size_t f = 0; f < kernel->functions.count; f++) {
     const Function *function = kernel->functions.items[f];

@@ -34,8 +34,8 @@ static const Builtin builtins[] = {
     SYNC("syncwarp", "CS_SYNCWARP, $0, 0, 0, 0", 0, SYNC_WARP),
     SYNC("activemask", "CS_ACTIVE_MASK, 0, 0, 0, 0", BUILTIN_VARYING, SYNC_CONVERGE),
     SYNC("lock_step", "CS_LOCK_STEP, 0, 0, 0, 0", 0, SYNC_CONVERGE),
-    SYNC("unasked_step", "CS_LOCK_STEP, 0, 0, 0, 0", BUILTIN_HIDES_RACE, SYNC_CONVERGE),
-    SYNC("unasked_barrier", "CS_BARRIER, 0, 0, 0, 0", BUILTIN_HIDES_RACE, SYNC_BLOCK),
+    SYNC("implicit_lock_step", "CS_LOCK_STEP, 0, 0, 0, 0", BUILTIN_HIDES_RACE, SYNC_CONVERGE),
+    SYNC("implicit_barrier", "CS_BARRIER, 0, 0, 0, 0", BUILTIN_HIDES_RACE, SYNC_BLOCK),
     SYNC("yield", "CS_YIELD, 0, 0, 0, 0", 0, SYNC_YIELD),
 
     {NATIVE_PREFIX, NULL, NULL, BUILTIN_VARYING, 0},

@@ -113,11 +113,11 @@ typedef struct {
 static const Operation operations[] = {
     {"__cs_syncthreads", barrier, false},
     {"__cs_syncthreads_count", barrier, true},
-    {"__cs_unasked_barrier", barrier, false},
+    {"__cs_implicit_barrier", barrier, false},
     {"__cs_yield", yield, 0},
     {"__cs_syncwarp", nothing, 0},
     {"__cs_lock_step", nothing, 0},
-    {"__cs_unasked_step", nothing, 0},
+    {"__cs_implicit_lock_step", nothing, 0},
     {"__cs_matrix_step", nothing, 0},
     {"__cs_activemask", active_mask, 0},
     {"__cs_ballot", ballot, 0},
