@@ -97,15 +97,16 @@ enum {
   CS_KERNEL_REAL_ATOMICS = 1 << 12, /* adds floats or doubles atomically */
   CS_KERNEL_MAY_FAIL = 1 << 24,     /* has an assert or a trap */
   /* Its terms for the waves route. */
-  CS_KERNEL_WHOLE_WARPS = 1 << 13,  /* the block's width is a multiple of 32 */
-  CS_KERNEL_WARPS_POLL = 1 << 14,   /* no two warps share a wave */
-  CS_KERNEL_LEAVES_EARLY = 1 << 15, /* a barrier does not wait for threads that have ended */
-  CS_KERNEL_WHOLE_ROWS = 1 << 16,   /* is wide only if the block's width is a multiple of 32 */
-  CS_KERNEL_TWIN = 1 << 17,         /* is one of the twins below */
-  CS_KERNEL_COOPERATES = 1 << 18,   /* has the first two */
-  CS_KERNEL_NESTS = 1 << 19,        /* has the third */
-  CS_KERNEL_LAUNCHES = 1 << 20,     /* calls the device's runtime, and so runs only as that twin */
-  CS_KERNEL_RUNS_ALONE = 1 << 21,   /* that twin takes one request at a time, in its own grid */
+  CS_KERNEL_WHOLE_WARPS = 1 << 13,    /* the block's width is a multiple of 32 */
+  CS_KERNEL_WARPS_POLL = 1 << 14,     /* no two warps share a wave */
+  CS_KERNEL_LEAVES_EARLY = 1 << 15,   /* a barrier does not wait for threads that have ended */
+  CS_KERNEL_WHOLE_ROWS = 1 << 16,     /* is wide only if the block's width is a multiple of 32 */
+  CS_KERNEL_LONG_WHEN_WIDE = 1 << 28, /* a driver takes seconds over its wide text */
+  CS_KERNEL_TWIN = 1 << 17,           /* is one of the twins below */
+  CS_KERNEL_COOPERATES = 1 << 18,     /* has the first two */
+  CS_KERNEL_NESTS = 1 << 19,          /* has the third */
+  CS_KERNEL_LAUNCHES = 1 << 20,   /* calls the device's runtime, and so runs only as that twin */
+  CS_KERNEL_RUNS_ALONE = 1 << 21, /* that twin takes one request at a time, in its own grid */
 };
 
 /* A twin is a kernel of its own, named by a suffix, that the runtime launches in another's place.

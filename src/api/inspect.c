@@ -2,6 +2,7 @@
 #include "api.h"
 #include "src/core/build/cache.h"
 #include "src/core/device/faults.h"
+#include "src/core/kernel/ahead.h"
 
 static cudaError_t give_version(int *version, int value) {
   if (!version)
@@ -62,3 +63,15 @@ cudaError_t cudashimCacheGetInfo(cudashimCacheInfo *info) {
 }
 
 cudaError_t cudashimCacheClear(void) { return CS_RESULT(cs_cache_clear()); }
+
+cudaError_t cudashimCacheFill(const void *bytes, size_t size, unsigned int part, unsigned int parts,
+                              unsigned int *kernels) {
+  cs_device *device;
+  if (!bytes || part >= parts || !kernels)
+    return CS_RESULT(cudaErrorInvalidValue);
+  *kernels = 0;
+  cudaError_t error = cs_device_current(&device);
+  if (!error && (!device->can.cpu || !cs_cache_is_on()))
+    error = cs_refuse(cudaErrorNotSupported, "the device is no CPU, or the cache is off");
+  return CS_RESULT(error ? error : cs_build_ahead(device, bytes, size, part, parts, kernels));
+}

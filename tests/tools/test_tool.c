@@ -52,6 +52,26 @@ START_TEST(doctor_runs_a_kernel_and_the_cache_keeps_it) {
 }
 END_TEST
 
+START_TEST(a_filled_cache_spares_every_build) {
+  const char *const *env = LIST(format("XDG_CACHE_HOME=%s", temp_folder()), "CUDASHIM_CACHE_SIZE",
+                                "CUDASHIM_DEVICE=cpu", "CUDASHIM_LOG=1");
+  expect_success(CC(in_repository("samples/vector_add.cu"), "-o", "add"));
+  outcome filled = run_command((command){.argv = LIST(TOOL, "cache", "fill", "add"), .env = env});
+  ck_assert_str_eq(expect_success(filled).out, "Built 1 kernel\n");
+  outcome run = expect_success(run_command((command){.argv = LIST("./add"), .env = env}));
+  ck_assert_contains(run.err, "from the cache");
+  expect_absent(run.err, "from source");
+  /* Nor has PoCL built one of its own for the launch. */
+  expect_absent(
+      run_command(
+          (command){.argv = LIST("sh", "-c", "find \"$XDG_CACHE_HOME\" -name '*.so'"), .env = env})
+          .out,
+      "1-1-1");
+  expect_refusal(run_command((command){.argv = LIST(TOOL, "cache", "fill", "/bin/sh"), .env = env}),
+                 "no kernel was found");
+}
+END_TEST
+
 /* An empty library stands for NVIDIA's, and an empty folder for the drivers' registry. */
 START_TEST(doctor_says_how_to_mend) {
   expect_success(RUN("cc", "-shared", "-x", "c", "/dev/null", "-o", "libnvidia-opencl.so.1"));
@@ -97,6 +117,7 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, exec_and_env_agree);
   tcase_add_test(tests, devices_shows_the_routes);
   tcase_add_test(tests, doctor_runs_a_kernel_and_the_cache_keeps_it);
+  tcase_add_test(tests, a_filled_cache_spares_every_build);
   tcase_add_test(tests, doctor_says_how_to_mend);
   tcase_add_test(tests, another_runtime_is_refused_by_name);
   tcase_add_test(tests, the_host_compiler_is_reached_as_through_nvcc);

@@ -20,7 +20,8 @@ static const struct {
     {"selftest", "[WORD]", 0, 1, selftest_command, "Run self-checking kernels on the device"},
     {"scan", "PATH...", 1, SIZE_MAX, scan_command, "Find unsupported CUDA in a source tree"},
     {"check", "PROGRAM...", 1, SIZE_MAX, check_command, "Find bad accesses and races in kernels"},
-    {"cache", "[show|clear]", 0, 1, cache_command, "Show or clear the kernel cache"},
+    {"cache", "[clear|fill FILE...]", 0, SIZE_MAX, cache_command,
+     "Show, clear or fill the kernel cache"},
 };
 
 static void *runtime;

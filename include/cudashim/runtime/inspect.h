@@ -19,5 +19,9 @@ typedef struct cudashimCacheInfo {
 
 __CUDASHIM_API cudaError_t cudashimCacheGetInfo(cudashimCacheInfo *info);
 __CUDASHIM_API cudaError_t cudashimCacheClear(void);
+/* Builds the kernels in the bytes of a program or a library for the current device, which must be a
+ * CPU. Several processes can share the work: each gives its own `part`, below `parts`. */
+__CUDASHIM_API cudaError_t cudashimCacheFill(const void *bytes, size_t size, unsigned int part,
+                                             unsigned int parts, unsigned int *kernels);
 
 #endif

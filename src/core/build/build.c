@@ -4,6 +4,7 @@
 #include "cache.h"
 #include "compiler_life.h"
 #include "late_links.h"
+#include "notice.h"
 #include "src/core/base/random.h"
 #include "src/core/base/shield.h"
 #include "src/core/device/pocl.h"
@@ -93,7 +94,20 @@ static cudaError_t compile(cs_device *device, const char *title, const char *sou
   return code == CL_OUT_OF_HOST_MEMORY ? cudaErrorMemoryAllocation : cudaErrorInvalidSource;
 }
 
-static cl_program load(cs_device *device, const char *key, const char *options) {
+typedef struct {
+  cs_device *device;
+  const char *title, *source, *options;
+  cl_program *program;
+  unsigned how;
+} request;
+
+static void spare_second_build(const request *job, const unsigned char *binary, size_t size) {
+  if (job->how & CS_BUILD_ONE_ITEM && job->device->can.costly_binaries)
+    cs_pocl_reuse_general_build(binary, size);
+}
+
+static cl_program load(const request *job, const char *key) {
+  cs_device *device = job->device;
   size_t size;
   unsigned char *binary = cs_cache_load(key, &size);
   if (!binary)
@@ -102,44 +116,49 @@ static cl_program load(cs_device *device, const char *key, const char *options) 
     cs_pocl_mend_for_binary(binary, size);
   cl_program program = clCreateProgramWithBinary(device->context, 1, &device->id, &size,
                                                  (const unsigned char **)&binary, NULL, NULL);
-  free(binary);
-  if (program && build(device, program, options) != CL_SUCCESS) {
+  if (program && build(device, program, job->options) != CL_SUCCESS) {
     clReleaseProgram(program);
-    return NULL;
+    program = NULL;
   }
+  spare_second_build(job, binary, size);
+  free(binary);
   return program;
 }
 
-static void store(const char *key, cl_program program) {
+static void store(const request *job, const char *key) {
+  cl_program program = *job->program;
   size_t size = 0;
   if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL) || !size)
     return;
   unsigned char *binary = malloc(size);
-  if (binary && !clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL))
+  if (binary && !clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL)) {
     cs_cache_store(key, binary, size);
+    spare_second_build(job, binary, size);
+  }
   free(binary);
 }
-
-typedef struct {
-  cs_device *device;
-  const char *title, *source, *options;
-  cl_program *program;
-  bool tentative, uncached;
-} request;
 
 static cudaError_t load_or_compile(void *data) {
   const request *job = data;
   cs_device *device = job->device;
-  char *key = job->uncached ? NULL : cs_cache_key(device, "binary", job->options, job->source);
+  char *key = job->how & CS_BUILD_UNCACHED
+                  ? NULL
+                  : cs_cache_key(device, "binary", job->options, job->source);
   cudaError_t error = cudaSuccess;
   /* A GPU's binary may be an intermediate form, which takes the compiler too. */
-  *job->program = cs_compiler_gone() && !device->can.cpu ? NULL : load(device, key, job->options);
+  *job->program = cs_compiler_gone() && !device->can.cpu ? NULL : load(job, key);
   if (*job->program) {
     cs_log(CS_LOG_CALLS, "loaded %s from the cache", job->title);
+  } else if (job->how & CS_BUILD_ONLY_CACHED) {
+    error = cudaErrorNotReady;
   } else {
-    error = compile(device, job->title, job->source, job->options, job->tentative, job->program);
+    cs_notice notice;
+    cs_notice_begin(&notice, job->title);
+    error = compile(device, job->title, job->source, job->options, job->how & CS_BUILD_TENTATIVE,
+                    job->program);
     if (!error && key)
-      store(key, *job->program);
+      store(job, key);
+    cs_notice_end(&notice);
     cs_compiler_note_build(!error && key);
   }
   free(key);
@@ -158,27 +177,21 @@ static cudaError_t obtain(request job) {
   return error;
 }
 
-cudaError_t cs_build(cs_device *device, const char *title, const char *source, const char *options,
-                     cl_program *program) {
-  return obtain((request){device, title, source, options, .program = program});
-}
-
-cudaError_t cs_build_from_source(cs_device *device, const char *title, const char *source,
-                                 const char *options, cl_program *program) {
-  return obtain((request){device, title, source, options, program, .uncached = true});
-}
-
-cudaError_t cs_build_tentatively(cs_device *device, const char *title, const char *source,
-                                 const char *options, cl_program *program) {
-  char *key = cs_cache_key(device, "refusal", options, source);
+cudaError_t cs_build_as(unsigned how, cs_device *device, const char *title, const char *source,
+                        const char *options, cl_program *program) {
+  char *key = how & CS_BUILD_TENTATIVE ? cs_cache_key(device, "refusal", options, source) : NULL;
   size_t size;
   void *refusal = cs_cache_load(key, &size);
-  cudaError_t error =
-      refusal ? cudaErrorInvalidSource
-              : obtain((request){device, title, source, options, program, .tentative = true});
+  cudaError_t error = refusal ? cudaErrorInvalidSource
+                              : obtain((request){device, title, source, options, program, how});
   if (error == cudaErrorInvalidSource && !refusal)
     cs_cache_store(key, "", 1);
   free(refusal);
   free(key);
   return error;
+}
+
+cudaError_t cs_build(cs_device *device, const char *title, const char *source, const char *options,
+                     cl_program *program) {
+  return cs_build_as(0, device, title, source, options, program);
 }

@@ -8,11 +8,14 @@
  * the result is cudaErrorInvalidSource. */
 cudaError_t cs_build(cs_device *device, const char *title, const char *source, const char *options,
                      cl_program *program);
-/* The same, but a refusal is silent, and the cache remembers it. */
-cudaError_t cs_build_tentatively(cs_device *device, const char *title, const char *source,
-                                 const char *options, cl_program *program);
-cudaError_t cs_build_from_source(cs_device *device, const char *title, const char *source,
-                                 const char *options, cl_program *program);
+enum {
+  CS_BUILD_TENTATIVE = 1 << 0, /* a refusal is silent, and the cache remembers it */
+  CS_BUILD_UNCACHED = 1 << 1,
+  CS_BUILD_ONE_ITEM = 1 << 2,    /* its work-groups will have one work-item */
+  CS_BUILD_ONLY_CACHED = 1 << 3, /* or else the result is cudaErrorNotReady */
+};
+cudaError_t cs_build_as(unsigned how, cs_device *device, const char *title, const char *source,
+                        const char *options, cl_program *program);
 
 enum { CS_OPTIONS_SIZE = 768 };
 

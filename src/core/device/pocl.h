@@ -23,5 +23,8 @@ const char *cs_pocl_folder(void);
 /* These remove damaged files: of the program that a binary holds, or of all, once. */
 void cs_pocl_mend_for_binary(const unsigned char *binary, size_t size);
 void cs_pocl_mend_all(void);
+/* A binary holds a build for any work-group size, and a launch would make another for its own. This
+ * lets the first serve work-groups of one. */
+void cs_pocl_reuse_general_build(const unsigned char *binary, size_t size);
 
 #endif

@@ -4,6 +4,7 @@
 #include "src/core/base/folders.h"
 
 #include <elf.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
 #include <limits.h>
@@ -109,23 +110,49 @@ static int remove_if_damaged(const char *path, const struct stat *status, int ki
   return 0;
 }
 
-static void mend(const char *part) {
+typedef int visitor(const char *path, const struct stat *status, int kind, struct FTW *place);
+
+static void walk(const char *part, visitor *visit) {
   char path[PATH_MAX];
   if (snprintf(path, sizeof path, "%s/%s", folder, part) < PATH_MAX)
-    nftw(path, remove_if_damaged, 8, FTW_PHYS);
+    nftw(path, visit, 8, FTW_PHYS);
 }
 
 /* A program's folder is named by its hash in the letters A to P, as "AB/CDE...". */
 static const char letters[] = "ABCDEFGHIJKLMNOP";
 
-void cs_pocl_mend_for_binary(const unsigned char *binary, size_t size) {
+static void walk_program(const unsigned char *binary, size_t size, visitor *visit) {
   enum { NAME = 40, HEADER = 128 };
   char name[NAME + 1] = "";
   for (size_t at = 0; at + NAME <= size && at < HEADER; at++) {
     memcpy(name, binary + at, NAME);
     if (strspn(name, letters) == 2 && name[2] == '/' && strspn(name + 3, letters) == NAME - 3)
-      mend(name);
+      walk(name, visit);
   }
+}
+
+void cs_pocl_mend_for_binary(const unsigned char *binary, size_t size) {
+  walk_program(binary, size, remove_if_damaged);
+}
+
+/* Each build of a kernel has a folder, named for the launches that it serves. */
+static int link_general_build(const char *path, const struct stat *status, int kind,
+                              struct FTW *place) {
+  static const char general[] = "0-0-0", *const special[] = {"1-1-1-goffs0",
+                                                             "1-1-1-goffs0-smallgrid"};
+  (void)status;
+  for (size_t i = 0; i < CS_COUNT(special); i++) {
+    char link[PATH_MAX];
+    if (kind == FTW_D && strcmp(path + place->base, general) == 0 &&
+        snprintf(link, sizeof link, "%.*s%s", place->base, path, special[i]) < PATH_MAX &&
+        symlink(general, link) != 0 && errno != EEXIST)
+      cs_log(CS_LOG_ERRORS, "cannot make the link %s: %m", link);
+  }
+  return 0;
+}
+
+void cs_pocl_reuse_general_build(const unsigned char *binary, size_t size) {
+  walk_program(binary, size, link_general_build);
 }
 
 void cs_pocl_mend_all(void) {
@@ -133,6 +160,6 @@ void cs_pocl_mend_all(void) {
   static size_t done;
   pthread_mutex_lock(&lock);
   for (; done < 256; done++)
-    mend((char[]){letters[done / 16], letters[done % 16], 0});
+    walk((char[]){letters[done / 16], letters[done % 16], 0}, remove_if_damaged);
   pthread_mutex_unlock(&lock);
 }

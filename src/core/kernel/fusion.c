@@ -182,7 +182,7 @@ static void build(cs_fused *fused, cs_device *device) {
       cs_image_joint_source(cs_module_image(first->module), records, key->count, CS_ROUTE_PLAIN);
   if (kernels && !read_signature(key, device, options, &signature) &&
       !write_source(key, kernels, signature, &source) &&
-      !cs_build_tentatively(device, title, source, options, &fused->program))
+      !cs_build_as(CS_BUILD_TENTATIVE, device, title, source, options, &fused->program))
     fused->kernel = clCreateKernel(fused->program, "cs_fused", NULL);
   size_t limit = 0;
   if (fused->kernel && !device->can.understates_limits &&

@@ -7,6 +7,7 @@
 #include "module.h"
 #include "route.h"
 #include "src/core/build/build.h"
+#include "src/core/build/cache.h"
 
 #include <CL/cl_ext.h>
 #include <stdarg.h>
@@ -166,7 +167,7 @@ void cs_module_options(const cs_kernel *kernel, const cs_device *device, cs_vari
 }
 
 static cudaError_t build_program(const cs_kernel *kernel, cs_device *device, cs_variant_key key,
-                                 cl_program *program) {
+                                 unsigned how, cl_program *program) {
   const cs_route *route = key.route;
   char options[CS_OPTIONS_SIZE], *text;
   if (kernel->module) {
@@ -181,15 +182,15 @@ static cudaError_t build_program(const cs_kernel *kernel, cs_device *device, cs_
   }
   if (!text)
     return cudaErrorMemoryAllocation;
-  cudaError_t error;
-  if (route->traits & CS_MAY_NOT_BUILD)
-    error = cs_build_tentatively(device, kernel->display, text, options, program);
-  else if (kernel->module)
-    error = cs_build(device, kernel->display, text, options, program);
-  else if (kernel->has_siblings && device->can.costly_binaries)
-    error = cs_build_from_source(device, kernel->display, kernel->source, text, program);
-  else
-    error = cs_build(device, kernel->display, kernel->source, text, program);
+  how |= route->traits & CS_MAY_NOT_BUILD ? CS_BUILD_TENTATIVE : 0;
+  /* PoCL would build the others twice, and has a cache of its own. */
+  if (route->traits & CS_ONE_ITEM)
+    how |= CS_BUILD_ONE_ITEM;
+  else if (device->can.costly_binaries && (kernel->module || kernel->has_siblings))
+    how |= CS_BUILD_UNCACHED;
+  cudaError_t error =
+      cs_build_as(how, device, kernel->display, kernel->module ? text : kernel->source,
+                  kernel->module ? options : text, program);
   free(text);
   return error;
 }
@@ -226,13 +227,13 @@ static bool has_right_waves(const cs_variant *variant, const cs_kernel *kernel,
 }
 
 static cudaError_t build_variant(const cs_kernel *kernel, cs_device *device, cs_variant_key key,
-                                 dim3 group, cs_variant **result) {
+                                 unsigned how, dim3 group, cs_variant **result) {
   size_t memos = cs_arguments_most(kernel, key.buffers);
   cs_variant *variant = calloc(1, sizeof *variant + memos * sizeof *variant->memos);
   if (!variant)
     return cudaErrorMemoryAllocation;
   variant->key = key;
-  cudaError_t error = build_program(kernel, device, key, &variant->program);
+  cudaError_t error = build_program(kernel, device, key, how, &variant->program);
   if (!error)
     error = cs_variant_renew(variant, kernel, device);
   if (!error && !has_right_waves(variant, kernel, device, group))
@@ -296,12 +297,24 @@ static cudaError_t find_or_build(const cs_launch *launch, cs_device *device, cs_
     return cudaSuccess;
   if (kernel->module)
     cs_route_log(launch, device, plan);
-  cudaError_t error = build_variant(kernel, device, key, plan->group, variant);
+  cudaError_t error = cudaErrorNotReady;
+  /* `cudashim cache fill` knows no shapes, and leaves a build for each class. */
+  if (!exact && key.block[0] && route->traits & CS_ONE_ITEM && cs_cache_is_on()) {
+    cs_variant_key general = key;
+    forget_shape(&general, launch);
+    if ((*variant = find(state, &general)))
+      return cudaSuccess;
+    error = build_variant(kernel, device, key, CS_BUILD_ONLY_CACHED, plan->group, variant);
+    if (error == cudaErrorNotReady)
+      error = build_variant(kernel, device, general, CS_BUILD_ONLY_CACHED, plan->group, variant);
+  }
+  if (error == cudaErrorNotReady)
+    error = build_variant(kernel, device, key, 0, plan->group, variant);
   if (error == cudaErrorInvalidSource)
     state->refused_routes |= route->traits & CS_MAY_NOT_BUILD ? route->bit : CS_ALL_ROUTES;
   if (error)
     return error;
-  state->shapes += key.block[0] != 0;
+  state->shapes += (*variant)->key.block[0] != 0;
   LL_APPEND(state->variants, *variant);
   return cudaSuccess;
 }

@@ -3,7 +3,7 @@
 
 #include "module.h"
 
-enum { WARP = 32 };
+enum { WARP = 32, SMALL_LAUNCH = 2048 };
 
 static const char too_many_threads[] = "the block is larger than a work-group may be",
                   too_much_local[] = "the block needs more local memory than there is";
@@ -90,6 +90,9 @@ static const char *wide_obstacle(const cs_launch *launch, const cs_capabilities 
     return "the kernel follows pointers, and they are handles";
   if ((uint64_t)launch->grid.x * launch->block.x > INT_MAX)
     return "the grid is 2^31 threads wide";
+  if (flags & CS_KERNEL_LONG_WHEN_WIDE && launch->kernel->record.routes & can->routes & CS_ROUTE_SERIAL &&
+      (double)cs_threads_in(launch->grid) * (double)cs_threads_in(launch->block) < SMALL_LAUNCH)
+    return "the launch is too small to repay the time that its vectors take to build";
   return NULL;
 }
 

@@ -71,7 +71,7 @@ cudaError_t cs_signature_read(cs_device *device, const char *title, const char *
   *signature = cs_cache_load(key, &size);
   if (!*signature) {
     cl_program built;
-    error = cs_build_from_source(device, title, source, options, &built);
+    error = cs_build_as(CS_BUILD_UNCACHED, device, title, source, options, &built);
     if (!error) {
       error = describe_program(built, signature);
       clReleaseProgram(built);

@@ -55,7 +55,7 @@ static cudaError_t find_failures(cs_device *device, const char *source, unsigned
              i == WAVES && device->can.asks_wave ? " -DCS_ASK_WAVE=1" : "");
     cl_program program;
     bool passed = false;
-    cudaError_t error = cs_build_tentatively(device, "probe.cl", source, all, &program);
+    cudaError_t error = cs_build_as(CS_BUILD_TENTATIVE, device, "probe.cl", source, all, &program);
     if (!error) {
       error = cs_cl(run(device, program, &passed), "the probe");
       clReleaseProgram(program);
