@@ -3,6 +3,7 @@
  *
  *   CS_FEWEST_LANES, CS_MOST_LANES  how many lanes it may run at once: 8, 16 or 32
  *   CS_LONGEST_ROW                  the longest row that its scalars can stand for
+ *   CS_ROWS_ALIKE                   whether threads that differ only in y and z do the same
  *   CS_ALIGNED_ROWS                 whether a row's length must divide blockDim.x
  *
  * Where fewer than 32 lanes run at once, "warp" here means that many. A mask has a bit for each. */
@@ -229,14 +230,17 @@ CS_INLINE uint cs_lanes_below(ulong bound, ulong first, uint narrow, int step, l
 #define CS_WIDE_KERNEL kernel __attribute__((reqd_work_group_size(1, 1, 1), vec_type_hint(float16)))
 
 #define CS_MOST_WARPS ((CS_MOST_THREADS + CS_LANES_AT_ONCE - 1) / CS_LANES_AT_ONCE)
+/* Such threads store the same values, or else race. On a GPU they then all read before any writes,
+ * so the first row gives its answer. */
+#define CS_RUNNING (CS_ROWS_ALIKE ? cs_index_block_size(0) : cs_index_threads())
 #define CS_EACH_WARP                                                                               \
-  CS_ROLLED for (uint cs_warp = 0; cs_warp * CS_LANES_AT_ONCE < cs_index_threads(); cs_warp++)
+  CS_ROLLED for (uint cs_warp = 0; cs_warp * CS_LANES_AT_ONCE < CS_RUNNING; cs_warp++)
 #define CS_PRESENT_LANES                                                                           \
-  const uint cs_all = cs_index_threads() % CS_LANES_AT_ONCE == 0 ||                                \
+  const uint cs_all = CS_RUNNING % CS_LANES_AT_ONCE == 0 ||                                        \
                               CS_WIDTH_MULTIPLE >= CS_LANES_AT_ONCE ||                             \
-                              cs_warp < cs_index_threads() / CS_LANES_AT_ONCE                      \
+                              cs_warp < CS_RUNNING / CS_LANES_AT_ONCE                              \
                           ? CS_EVERY_LANE                                                          \
-                          : (1U << cs_index_threads() % CS_LANES_AT_ONCE) - 1;
+                          : (1U << CS_RUNNING % CS_LANES_AT_ONCE) - 1;
 
 /* The start of the warp's private memory, or with 1 its end. */
 #define CS_PRIVATE_MEMORY(warps, bytes, alignment)                                                 \

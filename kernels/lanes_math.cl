@@ -38,8 +38,15 @@
 #else
 #define CS_FMA(T) CS_BUILT_IN3(fma, T, a, b, c)
 #endif
-#ifdef __AVX2__
-#define CS_SQRT(T, suffix) CS_BY_PIECE(T, __builtin_ia32_sqrt##suffix(CS_PIECE(T, 32, x)))
+#if __has_builtin(__builtin_elementwise_sqrt) && (defined(__x86_64__) || defined(__aarch64__))
+#define CS_SQRT(T, suffix) return __builtin_elementwise_sqrt(x)
+#elif defined(__AVX512F__) && CS_LANES_AT_ONCE > 8
+#define CS_SQRT(T, suffix)                                                                         \
+  _Pragma("unroll") for (uint i = 0; i < sizeof x / 64; i++) CS_PIECE(T, 64, x) =                  \
+      __builtin_ia32_sqrt##suffix##512(CS_PIECE(T, 64, x), 4 /* the usual rounding */);            \
+  return x
+#elif defined(__AVX2__)
+#define CS_SQRT(T, suffix) CS_BY_PIECE(T, __builtin_ia32_sqrt##suffix##256(CS_PIECE(T, 32, x)))
 #else
 #define CS_SQRT(T, suffix) return CS_BUILT_IN1(sqrt, T, x)
 #endif
@@ -78,8 +85,8 @@
     whole |= CS_TO(uint, x >= (T)0x1p32f);                                                         \
     return nan32 ? CS_TO(int, x != x) ? (uint)nan32 : whole : whole;                               \
   }
-CS_LANES_REAL(float, uint, ps256, FLT_MIN, 0, 0x1.fffffep-2f)
-CS_LANES_REAL(double, ulong, pd256, DBL_MIN, INT_MIN, 0x1.fffffffffffffp-2)
+CS_LANES_REAL(float, uint, ps, FLT_MIN, 0, 0x1.fffffep-2f)
+CS_LANES_REAL(double, ulong, pd, DBL_MIN, INT_MIN, 0x1.fffffffffffffp-2)
 
 /* Processors have no vector division of integers, and a double holds these exactly. With one
  * divisor for all, a product serves: half a unit keeps its error from reaching a whole number. */

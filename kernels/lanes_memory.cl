@@ -72,7 +72,8 @@ CS_OUTLINE void cs_lanes_hold_compiler(cs_places *at) {
 #endif
 
 #define CS_ROW_WORD(T) *(global cs_loose_##T *)(first + cs_lanes_distance(l, narrow, step, scale))
-#define CS_DEFINE_rows(T)                                                                          \
+#define CS_DEFINE_rows(T) CS_DEFINE_masked_rows(T) CS_DEFINE_rows_by_lane(T)
+#define CS_DEFINE_rows_by_lane(T)                                                                  \
   CS_UNALIGNED(cs_loose_##T, T)                                                                    \
   CS_UNALIGNED(cs_loose_##T##_row, T##_row)                                                        \
   CS_OUTLINE void cs_fetch_##T(T *words, ulong first, uint mask, uint narrow, int step,            \
@@ -94,6 +95,62 @@ CS_OUTLINE void cs_lanes_hold_compiler(cs_places *at) {
 #define CS_ROW_IS_WHOLE(mask, narrow, step)                                                        \
   __builtin_expect(CS_ROW_OF(mask) == CS_EVERY_LANE_OF_ROW && !CS_MAY_WRAP(narrow, step), 1)
 #define CS_SPARE(T) ((T *)cs_at.T##_words + l)
+
+#if defined(__AVX512BW__) && defined(__AVX512VL__) && CS_ROW >= 8 && !defined(CS_HUGE_BUFFERS) &&  \
+    __has_builtin(__builtin_ia32_loaddqusi512_mask)
+/* AVX-512 takes the mask as it is. A row is one or more registers, or the start of one. */
+#define CS_MOVE_uchar(how) CS_JOIN(__builtin_ia32_##how##dquqi, CS_JOIN(CS_BITS(8), _mask))
+#define CS_MOVE_ushort(how) CS_JOIN(__builtin_ia32_##how##dquhi, CS_JOIN(CS_BITS(16), _mask))
+#define CS_MOVE_uint(how) CS_JOIN(__builtin_ia32_##how##dqusi, CS_JOIN(CS_BITS(32), _mask))
+#define CS_MOVE_ulong(how) __builtin_ia32_##how##dqudi512_mask
+#define CS_BITS(word) CS_JOIN(CS_BITS_##word##_, CS_ROW)
+#define CS_BITS_8_8 128
+#define CS_BITS_8_16 128
+#define CS_BITS_8_32 256
+#define CS_BITS_16_8 128
+#define CS_BITS_16_16 256
+#define CS_BITS_16_32 512
+#define CS_BITS_32_8 256
+#define CS_BITS_32_16 512
+#define CS_BITS_32_32 512
+#define CS_SIGNED_uchar_type char
+#define CS_SIGNED_ushort_type short
+#define CS_SIGNED_uint_type int
+#define CS_SIGNED_ulong_type long
+#define CS_REGISTERS(T)                                                                            \
+  enum { bytes = sizeof(T##_row) < 16 ? 16 : sizeof(T##_row) > 64 ? 64 : sizeof(T##_row) };        \
+  typedef CS_SIGNED_##T##_type __attribute__((vector_size(bytes))) piece;                          \
+  union {                                                                                          \
+    piece pieces[(sizeof(T##_row) + bytes - 1) / bytes];                                           \
+    T##_row row;                                                                                   \
+  } words;                                                                                         \
+  const piece zero =                                                                               \
+      __builtin_astype((T __attribute__((ext_vector_type(bytes / sizeof(T)))))0, piece)
+#define CS_EACH_REGISTER _Pragma("unroll") for (uint i = 0; i < sizeof words / bytes; i++)
+#define CS_DEFINE_masked_rows(T)                                                                   \
+  CS_INLINE T##_row cs_load_##T(ulong first, uint mask) {                                          \
+    CS_REGISTERS(T);                                                                               \
+    CS_EACH_REGISTER words.pieces[i] =                                                             \
+        CS_MOVE_##T(load)((void *)(first + bytes * i), zero, mask >> bytes / sizeof(T) * i);       \
+    return words.row;                                                                              \
+  }                                                                                                \
+  CS_INLINE void cs_store_##T(ulong first, uint mask, T##_row row) {                               \
+    CS_REGISTERS(T);                                                                               \
+    words.row = row;                                                                               \
+    CS_EACH_REGISTER CS_MOVE_##T(store)((void *)(first + bytes * i), words.pieces[i],              \
+                                        mask >> bytes / sizeof(T) * i);                            \
+  }
+/* An idle first lane's index may lie across a wrap from those of the others. */
+CS_INLINE ulong cs_lanes_start(ulong first, uint mask, uint narrow, int step, long scale) {
+  uint lane = __builtin_ctz(mask | 1U << (CS_ROW - 1));
+  return first + (((long)narrow + (long)lane * step) >> 32 << 32) * -scale;
+}
+#define CS_LOAD_ROW(T, first, mask, ...)                                                           \
+  cs_load_##T(cs_lanes_start(first, CS_ROW_OF(mask), __VA_ARGS__), CS_ROW_OF(mask))
+#define CS_STORE_ROW(T, row, first, mask, ...)                                                     \
+  cs_store_##T(cs_lanes_start(first, CS_ROW_OF(mask), __VA_ARGS__), CS_ROW_OF(mask), row);
+#else
+#define CS_DEFINE_masked_rows(T)
 #define CS_LOAD_ROW(T, first, mask, narrow, step, scale)                                           \
   *(global cs_loose_##T##_row *)(CS_ROW_IS_WHOLE(mask, narrow, step)                               \
                                      ? first                                                       \
@@ -107,6 +164,18 @@ CS_OUTLINE void cs_lanes_hold_compiler(cs_places *at) {
     *(T##_row *)CS_SPARE(T) = row;                                                                 \
     cs_put_##T(CS_SPARE(T), first, CS_ROW_OF(mask), narrow, step, scale);                          \
   }
+#endif
+
+/* The next warps or blocks will want what follows a row in global memory. A processor cannot tell,
+ * since it sees them take turns between many places. */
+#if defined(__x86_64__) || defined(__aarch64__)
+#define CS_FETCH_AHEAD(T, first)                                                                   \
+  CS_BY_ROW(_Pragma("unroll") for (uint at = 0; at < sizeof(T##_row); at += 64)                    \
+                __builtin_prefetch((void *)(first + 256 + at));)
+#else
+#define CS_FETCH_AHEAD(T, first)
+#endif
+
 #if CS_ROWS <= 4
 #define CS_LOAD_ROWS(T, ...) CS_JOIN_ROWS(CS_LOAD_ROW(T, __VA_ARGS__))
 #define CS_STORE_ROWS(T, first, mask, narrow, step, scale, vector)                                 \
@@ -130,7 +199,15 @@ CS_OUTLINE void cs_lanes_hold_compiler(cs_places *at) {
  * of those, and LANE(k) is where the kth lane's lie. */
 #define CS_EIGHT_LANES(LANE) LANE(0), LANE(1), LANE(2), LANE(3), LANE(4), LANE(5), LANE(6), LANE(7)
 #define CS_WORDS(T, k) ((T##8 *)(at->T##_words + k))[first / 8]
+/* A register that was stored in halves is slow to load. */
+#if defined(__AVX512F__) && CS_LANES_AT_ONCE > 8
+#define CS_GATHER_1(T, LANE)                                                                       \
+  T##8 low = (T##8)(CS_EIGHT_LANES(LANE));                                                         \
+  first += 8;                                                                                      \
+  ((T##16 *)at->T##_words)[first / 16] = (T##16)(low, CS_EIGHT_LANES(LANE));
+#else
 #define CS_GATHER_1(T, LANE) CS_WORDS(T, 0) = (T##8)(CS_EIGHT_LANES(LANE));
+#endif
 #define CS_GATHER_2(T, LANE)                                                                       \
   T##16 all = (T##16)(CS_EIGHT_LANES(LANE));                                                       \
   CS_WORDS(T, 0) = all.even;                                                                       \
@@ -180,9 +257,32 @@ CS_OUTLINE void cs_lanes_hold_compiler(cs_places *at) {
 #define CS_LANE_indexed(k) *(global group *)CS_WHOLE_PLACE_indexed(first + k)
 #define CS_LANE_anywhere(k) *(global group *)CS_WHOLE_PLACE_anywhere(first + k)
 
-/* An index that was worked out by a division is often just the next one in each lane. */
+/* Words that lie 2 to 4 apart, as the members of small structs do, are picked from one load. */
+#define CS_TIMES_8(k, i)                                                                           \
+  k *(i), k *(i + 1), k *(i + 2), k *(i + 3), k *(i + 4), k *(i + 5), k *(i + 6), k *(i + 7)
+#define CS_TIMES_16(k, i) CS_TIMES_8(k, i), CS_TIMES_8(k, i + 8)
+#define CS_TIMES_32(k, i) CS_TIMES_16(k, i), CS_TIMES_16(k, i + 16)
+#if CS_ROW >= 8 && !defined(CS_HUGE_BUFFERS) && (defined(__x86_64__) || defined(__aarch64__))
+#define CS_IF_SPACED(T, k, first, mask, words)                                                     \
+  if (__builtin_expect(mask == CS_EVERY_LANE, 1)) {                                                \
+    typedef T __attribute__((ext_vector_type(k * (CS_ROW - 1) + 1), may_alias, aligned(1))) span;  \
+    words = CS_JOIN_ROWS(({                                                                        \
+      span all = *(global span *)(first);                                                          \
+      __builtin_shufflevector(all, all, CS_JOIN(CS_TIMES_, CS_ROW)(k, 0));                         \
+    }));                                                                                           \
+  } else
+#else
+#define CS_IF_SPACED(T, k, first, mask, words)
+#endif
+
+/* An index or an address that was worked out by a division or a choice is often just the next one
+ * in each lane. */
 #define CS_IS_RUN_strided(T, count) false
-#define CS_IS_RUN_anywhere(T, count) false
+#define CS_IS_RUN_anywhere(T, count)                                                               \
+  (count == 1 && mask == CS_EVERY_LANE &&                                                          \
+   at->addresses[CS_LANES_AT_ONCE - 1] == at->addresses[0] + (CS_LANES_AT_ONCE - 1) * sizeof(T) && \
+   !CS_MASK(                                                                                       \
+       CS_TO(int, at->address != at->addresses[0] + CS_TO(ulong, cs_lane_numbers) * sizeof(T))))
 #define CS_IS_RUN_indexed(T, count)                                                                \
   (count == 1 && CS_ROWS == 1 && scale == sizeof(T) && mask == CS_EVERY_LANE &&                    \
    at->indices[0] < INT_MAX - 32 &&                                                                \
@@ -275,7 +375,7 @@ CS_OUTLINE void cs_lanes_hold_compiler(cs_places *at) {
     }                                                                                              \
   }
 
-/* Lanes in a row that have the same address share one compare-and-swap. */
+/* Lanes in a row that have the same address share one compare-and-swap, if they change anything. */
 #define CS_DEFINE_global_update(form, operation, T, Bits)                                          \
   CS_OUTLINE void cs_global_##form##operation##_##T(CS_PLACES_PARAMETERS) {                        \
     T##_stash operands = {CS_AS(T, at->Bits##_words[0])};                                          \
@@ -295,7 +395,8 @@ CS_OUTLINE void cs_lanes_hold_compiler(cs_places *at) {
         }                                                                                          \
         while (others && CS_PLACE_##form(__builtin_ctz(others)) == address)                        \
           ;                                                                                        \
-        found = cs_atomic_cas_##Bits##_global(place, seen, as_##Bits(old));                        \
+        if (as_##Bits(old) != seen)                                                                \
+          found = cs_atomic_cas_##Bits##_global(place, seen, as_##Bits(old));                      \
       }                                                                                            \
       mask = others;                                                                               \
     }                                                                                              \

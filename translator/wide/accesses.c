@@ -114,8 +114,35 @@ static const char *rows(Wide *w, LLVMValueRef pointer, Run run) {
                 stepping_of(w, form_of(w, pointer)));
 }
 
+static void fetch_ahead(Wide *w, LLVMValueRef pointer, Run run) {
+  if (is_contiguous(w, pointer, run) && map_get(&w->global_accesses, w->e.instruction))
+    statement(&w->e, "CS_FETCH_AHEAD(%s, (ulong)%s)", word_type(run.bytes),
+              operand(&w->e, pointer, 0));
+}
+
+bool is_spaced(Form form, uint64_t bytes) {
+  int64_t words = form.stride / (int64_t)bytes;
+  return bytes <= 8 && form.stride % (int64_t)bytes == 0 && words >= 2 && words <= 4;
+}
+
+static void load_spaced(Wide *w, LLVMValueRef pointer, Run run, List *pieces) {
+  const char *type = word_type(run.bytes), *name = format("w%zu", pieces->count);
+  statement(&w->e, "%sW %s;", type, name);
+  statement(&w->e, "CS_IF_SPACED(%s, %" PRId64 ", (ulong)%s + %" PRIu64 ", %s, %s) {", type,
+            form_of(w, pointer).stride / run.bytes, operand(&w->e, pointer, 0), run.offset,
+            active_lanes(w), name);
+  call_helper(w, "gather", pointer, run);
+  statement(&w->e, "%s = cs_at.%s_words[0]; }", name, type);
+  add_piece(pieces, run.bytes < 4 ? format("CS_TO(uint, %s)", name) : name, 8 * run.bytes,
+            8 * run.offset);
+}
+
 static void load_run(Wide *w, LLVMValueRef pointer, Run run, List *pieces) {
   const char *type = run.bytes == 8 ? "ulong" : "uint";
+  if (run.count == 1 && is_spaced(form_of(w, pointer), run.bytes)) {
+    load_spaced(w, pointer, run, pieces);
+    return;
+  }
   if (!is_contiguous(w, pointer, run))
     call_helper(w, "gather", pointer, run);
   for (unsigned i = 0; i < run.count; i++) {
@@ -174,6 +201,7 @@ bool emit_vector_access(Wide *w) {
   hold_compiler(w, access);
   for (uint64_t offset = 0; offset < size;) {
     Run run = next_run(offset, size - offset, shape.parts[0].bits >= 64 ? 8 : 4);
+    fetch_ahead(w, pointer, run);
     if (stores)
       store_run(w, pointer, run, &pieces);
     else

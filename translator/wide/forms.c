@@ -362,28 +362,6 @@ static void settle(Wide *w, unsigned row_bits) {
   }
 }
 
-/* A rough count of cycles in its accesses. Each row costs an address and a piece of the vector. */
-static double cost_of_accesses(const Wide *w, bool *any_scattered) {
-  enum { SCATTERED = 40, STRIDED = 24, PER_PIECE = 2, TRIPS = 8 };
-  double total = 0;
-  for (size_t i = 0; i < w->kernel->instructions.count; i++) {
-    LLVMValueRef access = w->kernel->instructions.items[i];
-    if (!LLVMIsALoadInst(access) && !LLVMIsAStoreInst(access))
-      continue;
-    Form form = form_of(w, address_operand(access));
-    double cost = form.spread == PER_LANE  ? SCATTERED
-                  : form.stride > 8        ? STRIDED
-                  : form.spread == PER_ROW ? PER_PIECE * (32 >> w->row_bits)
-                                           : 1;
-    *any_scattered |= form.spread == PER_LANE;
-    const Block *block = block_of(w->kernel, LLVMGetInstructionParent(access));
-    for (const Loop *loop = block->loop; loop; loop = loop->outer)
-      cost *= TRIPS;
-    total += cost;
-  }
-  return total;
-}
-
 /* A kernel that cuts its own rows, as with threadIdx.x / 16, does better with rows of that length.
  */
 void find_forms(Wide *w) {

@@ -236,3 +236,22 @@ void find_turns(Wide *w) {
       turn_after_result(w, access, &warp_waits);
   }
 }
+
+static bool tells_rows_apart(LLVMValueRef instruction) {
+  if (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction))
+    return LLVMGetVolatile(instruction) ||
+           LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic;
+  if (!LLVMIsACallInst(instruction))
+    return writes(instruction);
+  if (writes(instruction) || is_call_of(instruction, SPECIAL_REGISTER "tid.x"))
+    return false;
+  const Builtin *builtin = builtin_of(instruction);
+  return !is_pure_call(instruction) || (builtin && builtin->flags & BUILTIN_VARYING);
+}
+
+bool has_alike_rows(const Kernel *kernel) {
+  for (size_t i = 0; i < kernel->instructions.count; i++)
+    if (tells_rows_apart(kernel->instructions.items[i]))
+      return false;
+  return true;
+}

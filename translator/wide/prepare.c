@@ -139,6 +139,8 @@ static void note_shared_access(Wide *w, LLVMValueRef instruction) {
       !LLVMIsAAtomicRMWInst(instruction) && !LLVMIsAAtomicCmpXchgInst(instruction))
     return;
   Spaces spaces = spaces_of(w->kernel, address_operand(instruction)) & ~SPACE_NULL;
+  if (spaces == SPACE_GLOBAL)
+    map_put(&w->global_accesses, instruction, w);
   if (spaces & SPACE_SHARED)
     map_put(&w->shared_accesses, instruction, spaces == SPACE_SHARED ? (void *)instruction : w);
 }

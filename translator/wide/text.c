@@ -5,6 +5,9 @@
 #include <llvm-c/Analysis.h>
 #include <stdio.h>
 
+/* Vector instructions that take PoCL about two seconds. */
+enum { SLOW_TO_BUILD = 600 };
+
 typedef struct {
   const char *name;
   KernelText text;
@@ -80,14 +83,19 @@ void add_instance(Wide *w, const char *topic, const char *instance) {
     list_add(&w->instances, instance);
 }
 
-/* A vector of 32 is several registers, so the driver's work grows with the lanes. */
-static unsigned most_lanes(const Wide *w) {
-  enum { LARGE = 1500, LONG = 500 };
+static size_t count_vectors(const Wide *w) {
   size_t vectors = 0;
   for (size_t i = 0; i < w->kernel->instructions.count; i++) {
     LLVMValueRef instruction = w->kernel->instructions.items[i];
     vectors += form_of(w, instruction).spread == PER_LANE && !only_moves(instruction);
   }
+  return vectors;
+}
+
+/* A vector of 32 is several registers, so the driver's work grows with the lanes. */
+static unsigned most_lanes(const Wide *w) {
+  enum { LARGE = 1500, LONG = 500 };
+  size_t vectors = count_vectors(w);
   return w->whole_warps || w->whole_rows || vectors < LONG ? 32 : vectors < LARGE ? 16 : 8;
 }
 
@@ -96,8 +104,9 @@ static void write_kernel(Wide *w, const Frame *frame, const Assembled *all, cons
   bool has_turns = w->turns.entries || w->kernel->yields;
   text->settings =
       format("#define CS_FEWEST_LANES %d\n#define CS_MOST_LANES %u\n"
-             "#define CS_LONGEST_ROW %u\n#define CS_ALIGNED_ROWS %d\n",
-             w->has_warp_operations ? 32 : 8, most_lanes(w), 1U << w->row_bits, w->aligned_rows);
+             "#define CS_LONGEST_ROW %u\n#define CS_ALIGNED_ROWS %d\n#define CS_ROWS_ALIKE %d\n",
+             w->has_warp_operations ? 32 : 8, most_lanes(w), 1U << w->row_bits, w->aligned_rows,
+             w->rows_alike);
   Text *out = &text->text;
   text_print(out, "\n%s\nCS_WIDE_KERNEL void %s(%s) {\n%s%s", join(w->instances, "\n"), entry,
              frame->signature.data, text_string(&w->e.declarations),
@@ -142,6 +151,7 @@ static void emit(Wide *w, EmittedKernel *out) {
   list_add(&out->texts, w->e.text);
   out->record.routes |= CS_ROUTE_WIDE;
   out->record.flags |= w->whole_rows ? CS_KERNEL_WHOLE_ROWS : 0;
+  out->record.flags |= count_vectors(w) > SLOW_TO_BUILD ? CS_KERNEL_LONG_WHEN_WIDE : 0;
   out->record.kept_bytes = (uint32_t)all.kept_bytes;
 }
 
@@ -174,12 +184,16 @@ static const char *widen(WideModule *module, EmittedKernel *out, bool dumps) {
   kernel->yields = scalar->yields;
   infer_spaces(kernel);
   kernel->indirect = scalar->indirect;
+  w->rows_alike = has_alike_rows(kernel);
   lower_for_lanes(w);
   place_private_arrays(w);
+  repeat_addresses(w);
   if (LLVMVerifyFunction(out->ir, LLVMPrintMessageAction))
     fatal("internal fault: the wide route left invalid IR in %s", display_name(out->ir));
   analyse(w);
   const char *hazard = find_hazard(w);
+  if (!hazard && is_faster_by_thread(w))
+    hazard = "its accesses are scattered, so it is faster a thread at a time";
   if (dumps)
     dump(w);
   if (!hazard) {

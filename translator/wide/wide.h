@@ -54,6 +54,7 @@ typedef struct {
   Function *function;
   WideModule *module;
   Map shared_accesses; /* those that can reach shared memory, to themselves if nothing else */
+  Map global_accesses; /* those that reach nothing else */
   uint64_t private_bytes;
   unsigned private_alignment;
 
@@ -61,6 +62,7 @@ typedef struct {
   bool aligned_rows; /* a form has used `counts_width` */
   bool whole_rows;   /* a row must be a whole warp */
   bool whole_warps;  /* the kernel needs all 32 lanes in step */
+  bool rows_alike;   /* CS_ROWS_ALIKE */
   bool has_warp_operations;
   Map forms;
   Arrival *by_row, *by_warp; /* by position: for the lanes of one row, and for all */
@@ -77,11 +79,12 @@ typedef struct {
   unsigned temporaries;
 } Wide;
 
-/* prepare.c, helpers.c, arrays.c: the IR. */
+/* prepare.c, helpers.c, arrays.c, addresses.c: the IR. */
 void simplify_flow(LLVMModuleRef module);
 void lower_for_lanes(Wide *w);
 Map link_helpers(LLVMModuleRef module);
 void place_private_arrays(Wide *w);
+void repeat_addresses(Wide *w);
 /* Calls that stand for the number of lanes, a lane's number, and the warp's private memory. */
 #define WIDE_COUNT "__cs_wide_count"
 #define WIDE_LANE "__cs_wide_lane"
@@ -111,6 +114,12 @@ static inline bool is_back_edge(const Block *from, const Block *to) {
 const char *find_obstacle(const Kernel *kernel);
 const char *find_hazard(Wide *w);
 void find_turns(Wide *w);
+/* Can nothing tell threads apart but threadIdx.x, or count them? */
+bool has_alike_rows(const Kernel *kernel);
+
+/* costs.c. The first is a rough count of cycles, and says whether any access is scattered. */
+double cost_of_accesses(const Wide *w, bool *any_scattered);
+bool is_faster_by_thread(const Wide *w);
 
 /* lines.c: variables, and the lines that set and use them. */
 typedef enum { IN_PROLOGUE, IN_WARP, IN_ROWS } Scope;
@@ -155,6 +164,8 @@ const char *vector_comparison(Wide *w, LLVMValueRef comparison, unsigned part);
 
 /* accesses.c, calls.c: each returns false if it is to be done lane by lane. */
 bool emit_vector_access(Wide *w);
+/* Can words of that size be picked from one load? */
+bool is_spaced(Form address, uint64_t bytes);
 bool emit_vector_atomic(Wide *w);
 void emit_interleaved_fill(Wide *w);
 /* "narrow, step, scale", as lanes.cl takes them. */

@@ -229,5 +229,6 @@ void print_lane_kernel(uint64_t seed) {
   const place top = {.together = below(2)};
   for (budget = 5 + (int)below(10); budget > 0;)
     statement(top);
-  printf("return sum + u32(wrapping(i0) + wrapping(i1));\n}\n};\n");
+  printf("return sum + u32(wrapping(i0) + wrapping(i1));\n}\n");
+  printf("static constexpr bool meets = %s;\n};\n", top.together ? "true" : "false");
 }

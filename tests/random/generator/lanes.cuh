@@ -95,6 +95,9 @@ BOTH void runThread(Shared &shared, const u8 *in, u8 *out, Results *results, uin
                   threads};
   results->threads[block][rank] =
       Kernel::body(me, at.x, at.y, at.z, rank, block * shape.x + at.x, block, shape.x, n);
+  // A thread that has returned must end, if the others may still meet.
+  if (Kernel::meets)
+    return;
   barrier();
   for (u32 i = rank; i < SUMS; i += threads)
     addTo(results->sums + i, shared.sums[i] * 3);

@@ -1,0 +1,68 @@
+// Code that races on paper, and is right on a GPU because a warp's lanes run in step and a block's
+// warps start together.
+#include "../../support/check.cuh"
+
+#include <numeric>
+
+__global__ void exchange(int *v, int mask) {
+  __shared__ int s[32];
+  int t = threadIdx.x;
+  s[t] = v[t];
+  v[t] = s[t ^ mask];
+}
+
+__global__ void rotate(int *v, int times) {
+  __shared__ int s[32];
+  s[threadIdx.x] = v[threadIdx.x];
+  for (int i = 0; i < times; i++) {
+    s[threadIdx.x] = s[(threadIdx.x + 1) % 32];
+    asm volatile("" ::: "memory");
+  }
+  v[threadIdx.x] = s[threadIdx.x];
+}
+
+// It is launched with eight rows, of which each does the whole job.
+__global__ void add_row(int *sums, const int *v, int n) {
+  for (int j = 0; j < n; j++)
+    sums[threadIdx.x] += v[j];
+}
+
+__global__ void count_rows(int *count) { atomicAdd(count + threadIdx.x, 1); }
+
+// Members of small structs, in a last warp that is partly idle.
+__global__ void brighten(uchar3 *pixels, const double2 *gains, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    pixels[i].y = (unsigned char)(fmod(pixels[i].x + pixels[i].z * gains[i].y, 200.5) * 0.5);
+}
+
+int main() {
+  std::vector<int> values(32);
+  std::iota(values.begin(), values.end(), 100);
+  int *swapped = upload(values), *rotated = upload(values), *sums = upload(values);
+  int *counts = upload(values);
+  exchange<<<1, 32>>>(swapped, 5);
+  rotate<<<1, 32>>>(rotated, 3);
+  add_row<<<1, dim3(32, 8)>>>(sums, upload(values), 4);
+  count_rows<<<1, dim3(32, 8)>>>(counts);
+  const auto got = download(swapped, 32), turned = download(rotated, 32);
+  const auto added = download(sums, 32), counted = download(counts, 32);
+  for (int i = 0; i < 32; i++) {
+    expect("exchange", i, got[i], 100 + (i ^ 5));
+    expect("rotate", i, turned[i], 100 + (i + 3) % 32);
+    expect("add_row", i, added[i], 100 + i + 406);
+    expect("count_rows", i, counted[i], 108 + i);
+  }
+
+  const int n = 77;
+  std::vector<uchar3> pixels(n);
+  std::vector<double2> gains(n);
+  for (int i = 0; i < n; i++)
+    pixels[i] = make_uchar3(i, 0, 3 * i), gains[i] = {0, i * 0.25};
+  uchar3 *image = upload(pixels);
+  brighten<<<2, 64>>>(image, upload(gains), n);
+  const auto bright = download(image, n);
+  for (int i = 0; i < n; i++)
+    expect("brighten", i, bright[i].y, int(fmod(i + 3 * i * gains[i].y, 200.5) * 0.5));
+  return verdict();
+}
