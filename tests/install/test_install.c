@@ -69,7 +69,8 @@ START_TEST(pkg_config_and_uninstall) {
 
   const char *library = format("%s/lib/libcudashim.so", tree);
   ck_assert_contains(RUN("readelf", "-d", library).out, "soname: [libcudashim.so.0]");
-  const char *private = "nm -D --defined-only \"$0\" | grep -vE ' ((__)?cuda|cu[A-Z]|nvrtc|nvvm|_*nvJitLink)'";
+  const char *private =
+      "nm -D --defined-only \"$0\" | grep -vE ' ((__)?cuda|cu[A-Z]|nvrtc|nvvm|_*nvJitLink)'";
   ck_assert_str_eq(RUN("sh", "-c", private, library).out, "");
 
   write_file(format("%s/include", tree), "theirs.h", "");

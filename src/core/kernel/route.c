@@ -90,7 +90,8 @@ static const char *wide_obstacle(const cs_launch *launch, const cs_capabilities 
     return "the kernel follows pointers, and they are handles";
   if ((uint64_t)launch->grid.x * launch->block.x > INT_MAX)
     return "the grid is 2^31 threads wide";
-  if (flags & CS_KERNEL_LONG_WHEN_WIDE && launch->kernel->record.routes & can->routes & CS_ROUTE_SERIAL &&
+  if (flags & CS_KERNEL_LONG_WHEN_WIDE &&
+      launch->kernel->record.routes & can->routes & CS_ROUTE_SERIAL &&
       (double)cs_threads_in(launch->grid) * (double)cs_threads_in(launch->block) < SMALL_LAUNCH)
     return "the launch is too small to repay the time that its vectors take to build";
   return NULL;
