@@ -2,6 +2,7 @@
  * stands in for it. A helper takes its operands in `in` and leaves its results in `out`. */
 #ifndef CUDASHIM_NATIVE_CL
 #define CUDASHIM_NATIVE_CL
+#include <cudashim/index.cl>
 #include <cudashim/pointer.cl>
 
 #define CS_EITHER(condition, instruction, helper)                                                  \

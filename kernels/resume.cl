@@ -39,7 +39,8 @@
     uint cs_index[3];
 #define CS_OWN_END                                                                                 \
   }                                                                                                \
-  *cs_own;
+  ;                                                                                                \
+  __private struct cs_own_t *cs_own;
 #define CS_UNSET
 #define CS_OWN cs_own->
 #define CS_ARRAYS_BEGIN                                                                            \
@@ -47,7 +48,8 @@
     uchar cs_never_empty;
 #define CS_ARRAYS_END                                                                              \
   }                                                                                                \
-  *cs_arrays;
+  ;                                                                                                \
+  __private struct cs_arrays_t *cs_arrays;
 #define CS_ARRAY cs_arrays->
 #else
 #define CS_OWN_BEGIN

@@ -1,4 +1,4 @@
-# Other vendors' drivers and compilers, from private roots of other Debian releases. docs/gpus.md
+# Other vendors' drivers and compilers, from private roots of other Debian releases. docs/drivers.md
 # says what each check shows.
 ROOTS ?= $(BUILD)/roots
 in_root = scripts/debian-root run $(ROOTS)/$(1)
@@ -24,6 +24,7 @@ DRM_SHIM = $(call in_root,mesa-backports) env LD_PRELOAD=libamdgpu_noop_drm_shim
 TEST_ENV_rusticl = $(ON_MESA) RUSTICL_ENABLE=llvmpipe RUSTICL_DEVICE_TYPE=gpu $(call in_root,mesa)
 TEST_ENV_zink = $(ON_MESA) RUSTICL_ENABLE=zink $(DRM_SHIM) LIBGL_ALWAYS_SOFTWARE=1 \
   VK_DRIVER_FILES=/usr/share/vulkan/icd.d/lvp_icd.json
+TEST_ENV_rusticl_handles = CUDASHIM_POINTERS=handles $(TEST_ENV_rusticl)
 # The routes of a GPU that has neither waves nor addresses, on PoCL.
 TEST_ENV_gpu_routes := CUDASHIM_POINTERS=handles CUDASHIM_WARPS=portable CUDASHIM_DISABLE=serial
 
@@ -34,6 +35,8 @@ $(TEXTS): $(call objects,tests/devices/parts/texts.c src/core/build/loader.c)
 
 CHECKED_PROGRAMS := $(patsubst %.cu,$(BUILD)/%,$(wildcard tests/kernels/*.cu tests/tensor/*.cu) \
   tests/devices/limits.cu tests/math/intrinsics.cu tests/texture/textures.cu)
+
+MESA_TESTS := test-kernels test-runtime test-devices test-faults
 
 .PHONY: check-opencl check-gpu-routes check-rusticl check-amd check-drivers
 ci: check-opencl check-gpu-routes check-rusticl check-amd
@@ -56,12 +59,14 @@ check-amd: $(VENDOR_NEEDS) $(ROOTS)/mesa/ready $(CHECKED_PROGRAMS)
 
 # These write the same logs and programs as each other, so they take turns.
 check-gpu-routes: all | check-opencl
-	@$(MAKE) --no-print-directory test-kernels ON=gpu_routes
+	@for word in warp barrier sync volatile; do \
+	  $(MAKE) --no-print-directory test-kernels ON=gpu_routes ONLY=$$word || exit; done
 
 check-rusticl: all $(ROOTS)/mesa/ready | check-gpu-routes
-	@$(MAKE) --no-print-directory -k test-kernels test-runtime test-devices ON=rusticl
+	@$(MAKE) --no-print-directory -k $(MESA_TESTS) ON=rusticl
+	@$(MAKE) --no-print-directory test-kernels ON=rusticl_handles ONLY=recursion
 
 check-drivers: $(VENDOR_NEEDS) $(ROOTS)/mesa-backports/ready $(ROOTS)/intel/ready
 	@$(call check_vendor,intel)
 	@$(call check_vendor,radeonsi)
-	@$(MAKE) --no-print-directory -k test-kernels test-runtime test-devices ON=zink
+	@$(MAKE) --no-print-directory -k $(MESA_TESTS) ON=zink

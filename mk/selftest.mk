@@ -1,6 +1,6 @@
 # The program of `cudashim selftest`. It is linked here, so that it finds the library in a moved tree.
 SELFTEST := $(BUILD)/libexec/cudashim-selftest
-ci: $(SELFTEST)
+all: $(SELFTEST)
 
 $(BUILD)/obj/tools/selftest/%.cu.o: tools/selftest/%.cu tools/selftest/cases.cuh $(CUDA_TOOLS) \
     | $(TOOLKIT)/version.txt

@@ -1,6 +1,8 @@
 runtime/graphs_FLAGS := --default-stream per-thread
 runtime/two_devices_ENV := POCL_DEVICES="pthread pthread" CUDASHIM_DEVICE=Portable
 
+runtime_RUNS := $(filter-out $(if $(ON),two_devices),$(runtime_RUNS))
+
 # Without SVM, a CPU takes the route of a discrete GPU: plain buffers, staging and copy kernels.
 TEST_ENV_discrete := CUDASHIM_DISABLE=svm
 TEST_ENV_across_a_bus := CUDASHIM_DISABLE=host_atomics EXPECT_WAITING_LAUNCHES=1

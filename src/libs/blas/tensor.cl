@@ -6,7 +6,7 @@
 #ifdef WANT_multiply_tensor
 #define ITEMS (TILE_M / OWN_M * (TILE_N / OWN_N) * 32)
 #define STAGE_BYTES ((TILE_M + TILE_N) * TILE_K * 2)
-#define STEPS (TILE_K / 16)
+#define K_STEPS (TILE_K / 16)
 #define EACH(index, count) _Pragma("unroll") for (int index = 0; index < (count); index++)
 
 /* The byte at which a chunk lies, in a slice whose rows have `width` of them. Chunks trade places
@@ -148,13 +148,13 @@ __kernel void multiply_tensor(OPERANDS) {
   load_fragments(&now, stages, i, j, 0);
 #pragma unroll 1
   for (uint stage = stages; depth > 0; depth -= TILE_K)
-    EACH(step, STEPS) {
-      if (step == STEPS - 1) {
+    EACH(step, K_STEPS) {
+      if (step == K_STEPS - 1) {
         await_slice();
         copy_stage(&from_a, &from_b, stage, depth - STAGES * TILE_K);
         stage = stage == stages + (STAGES - 1) * STAGE_BYTES ? stages : stage + STAGE_BYTES;
       }
-      load_fragments(&next, stage, i, j, (step + 1) % STEPS * 16);
+      load_fragments(&next, stage, i, j, (step + 1) % K_STEPS * 16);
       EACH(y, OWN_N / 16) EACH(x, OWN_M / 8) {
         add_products(sums[y][x], now.a[x / 2] + x % 2 * 2, now.b[y]);
       }

@@ -252,7 +252,7 @@ __kernel void fill_tables(SPARSE_OPERANDS) {
       const int middle = at(ARRAY(1), entry), end = at(ARRAY(2), middle + 1);
       for (int other = at(ARRAY(2), middle) + LANE; other < end; other += LANES) {
         const int mark = at(ARRAY(3), other) + 1;
-        uint slot = size == s.first ? mark - 1 : mul_hi(mark * 0x9e3779b9u, size);
+        uint slot = size == (uint)s.first ? mark - 1 : mul_hi(mark * 0x9e3779b9u, size);
         while (!claim(table + slot, mark))
           slot = slot + 1 < size ? slot + 1 : 0;
       }

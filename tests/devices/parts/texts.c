@@ -1,6 +1,10 @@
 /* Prints, as one program, the OpenCL C that the runtime would build for a route: that of each
- * kernel in an executable or object that takes it. Usage: texts FILE ROUTE [soft]     "soft" picks
- * the texts for a device without doubles. */
+ * kernel in an executable or object that takes it.
+ *
+ * Usage: texts FILE ROUTE [WORD...]
+ *
+ * "soft" picks the texts for a device without doubles, and "slots" only the kernels that have local
+ * memory. With "apart", each kernel is a program of its own, and ends with a NUL. */
 #include "src/core/build/loader.h"
 
 #include <fcntl.h>
@@ -9,13 +13,22 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 
-static void print_module(const cs_image *image, const cs_route *route, uint32_t flags) {
+static bool soft, slots, apart;
+
+static bool takes_slots(const cs_image *image, const cs_module_kernel *kernel) {
+  for (uint32_t i = 0; i < kernel->arguments.count; i++)
+    if (cs_image_argument(image, kernel, i).kind == CS_ARG_SLOTS)
+      return true;
+  return false;
+}
+
+static void print_module(const cs_image *image, const cs_route *route) {
   for (uint32_t i = 0; i < image->header.kernels.count; i++) {
     cs_module_kernel kernel = cs_image_kernel(image, i);
-    char *text =
-        kernel.routes & route->bit ? cs_image_source(image, &kernel, route->bit, flags) : NULL;
-    if (text)
-      puts(text);
+    if (!(kernel.routes & route->bit) || (slots && !takes_slots(image, &kernel)))
+      continue;
+    char *text = cs_image_source(image, &kernel, route->bit, soft ? CS_TEXT_SOFT_DOUBLES : 0);
+    printf("#define %s 1\n%s%c", route->macro, text ? text : "#error no text", apart ? 0 : '\n');
     free(text);
   }
 }
@@ -30,10 +43,14 @@ int main(int count, char **words) {
                           ? MAP_FAILED
                           : mmap(NULL, file.st_size, PROT_READ, MAP_PRIVATE, opened, 0);
   if (start == MAP_FAILED) {
-    fputs("usage: texts FILE ROUTE [soft]\n", stderr);
+    fputs("usage: texts FILE ROUTE [soft] [slots] [apart]\n", stderr);
     return 2;
   }
-  printf("#define %s 1\n", route->macro);
+  for (int i = 3; i < count; i++) {
+    soft |= strcmp(words[i], "soft") == 0;
+    slots |= strcmp(words[i], "slots") == 0;
+    apart |= strcmp(words[i], "apart") == 0;
+  }
   bool found = false;
   const char *end = start + file.st_size;
   for (const char *at = start; (at = memmem(at, end - at, CS_MODULE_MAGIC, 8)); at++) {
@@ -41,7 +58,7 @@ int main(int count, char **words) {
     char problem[CS_PROBLEM_SIZE];
     if (cs_image_open(&image, at, end - at, problem)) {
       found = true;
-      print_module(&image, route, count > 3 ? CS_TEXT_SOFT_DOUBLES : 0);
+      print_module(&image, route);
     }
   }
   if (!found)
