@@ -35,7 +35,7 @@ static void index_expression(int depth) {
   }
   unsigned kind = below(16);
   printf("%s(", kind == 0   ? "u64"
-                : kind == 1 ? "u64(i32"
+                : kind == 1 ? "u64(+i32"
                 : kind == 2 ? ONE_OF("u32", "u32", "0u + u16", "0u + u8")
                             : "");
   index_expression(depth - 1 - (int)below(2));
@@ -63,7 +63,7 @@ static void varying_condition(void) {
   const char *type = ONE_OF("", "", "i32", "i64");
   printf("%s(", type);
   index_expression((int)below(3));
-  printf(") %s %s(", ONE_OF("<", "<", ">=", ">", "<=", "==", "!="), type);
+  printf(") %s %s(+", ONE_OF("<", "<", ">=", ">", "<=", "==", "!="), type);
   if (kind < 3)
     index_expression((int)below(2));
   else
@@ -176,7 +176,7 @@ static void jump(place at) {
   if (at.in_loop && !at.together && below(4))
     printf(") %s;\n", ONE_OF("break", "continue"));
   else
-    printf(" && rank %% 3) return sum + u32(i%u);\n", below(INDICES));
+    printf(" && rank %% 3 != 0) return sum + u32(i%u);\n", below(INDICES));
 }
 
 static void meet(place at) {
