@@ -84,6 +84,7 @@ typedef struct Emitter {
   const char *(*name_value)(struct Emitter *e, LLVMValueRef value, unsigned part);
   /* If set, it may declare and name a shared array. */
   const char *(*name_shared_array)(struct Emitter *e, LLVMValueRef array);
+  const char *refused;   /* which is an error unless the kernel is flat, and so has another text */
   bool for_people;       /* the text should be short, and takes no slots */
   const char **assigned; /* if set, `assign` leaves its expression here and writes nothing */
 } Emitter;

@@ -24,8 +24,10 @@ void need(Emitter *e, const char *topic) {
 }
 
 void refuse(Emitter *e, const char *what) {
-  error_at(e->instruction ? e->instruction : e->kernel->ir, "%s is not supported in device code",
-           what);
+  e->refused = what;
+  if (!e->kernel->flat)
+    error_at(e->instruction ? e->instruction : e->kernel->ir, "%s is not supported in device code",
+             what);
 }
 
 static void flatten(Emitter *e, Text *parts, LLVMTypeRef type, uint64_t position) {

@@ -214,6 +214,9 @@ static void move_access(const Placing *p, Array *array, LLVMValueRef access, uin
   LLVMTypeRef word = word_type(p, array->word_bytes), row = LLVMVectorType(word, count);
   bool is_pointer = contains_pointer(type), stores = LLVMIsAStoreInst(access);
   LLVMValueRef whole = stores ? LLVMGetOperand(access, 0) : LLVMGetUndef(row);
+  /* LLVM would leave the parts of a constant as constant expressions. */
+  if (stores && LLVMIsAConstant(whole))
+    whole = LLVMBuildFreeze(p->builder, whole, "");
   if (stores)
     whole = LLVMBuildBitCast(p->builder,
                              is_pointer ? LLVMBuildPtrToInt(p->builder, whole, p->wide, "") : whole,

@@ -59,10 +59,15 @@ static double work_of(LLVMValueRef instruction) {
 bool is_faster_by_thread(const Wide *w) {
   const double by_thread = WARP / 4.0, by_vector = 1.5;
   double threads = 0, vectors = 0;
+  bool stored = false;
   for (size_t i = 0; i < w->kernel->instructions.count; i++) {
     LLVMValueRef instruction = w->kernel->instructions.items[i];
-    if (sync_kind(instruction) != SYNC_NONE || map_get(&w->shared_accesses, instruction))
+    bool global = map_get(&w->global_accesses, instruction);
+    /* A lane may count on reading what another has just stored. */
+    if (sync_kind(instruction) != SYNC_NONE || map_get(&w->shared_accesses, instruction) ||
+        (stored && global && LLVMIsALoadInst(instruction)))
       return false;
+    stored |= global && LLVMIsAStoreInst(instruction);
     const Block *block = block_of(w->kernel, LLVMGetInstructionParent(instruction));
     const List *waiting = &w->by_row[block->position].pending;
     double times = times_run(w, instruction), work = work_of(instruction);

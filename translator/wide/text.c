@@ -9,7 +9,7 @@
 enum { SLOW_TO_BUILD = 600 };
 
 typedef struct {
-  const char *name;
+  const char *name, *refused;
   KernelText text;
 } WideHelper;
 
@@ -57,6 +57,7 @@ static WideHelper *write_helper(WideModule *module, LLVMValueRef body) {
   }
   end_line(w);
   emit_wide_blocks(w);
+  helper->refused = w->e.refused;
   Assembled all = assemble_lines(w);
   Part result = shape_of(&w->e, LLVMGetReturnType(LLVMGlobalGetValueType(body))).parts[0];
   text_print(&helper->text.text,
@@ -70,6 +71,8 @@ const char *need_helper(Wide *w, LLVMValueRef body) {
   WideHelper *helper = map_get(&w->module->helpers, body);
   if (!helper)
     map_put(&w->module->helpers, body, helper = write_helper(w->module, body));
+  if (helper->refused)
+    refuse(&w->e, helper->refused);
   for (size_t i = 0; i < helper->text.topics.count; i++)
     need(&w->e, helper->text.topics.items[i]);
   if (!list_holds(&w->e.text->functions, helper->text.text.data))
@@ -141,6 +144,8 @@ static void emit(Wide *w, EmittedKernel *out) {
   add_parameters(&frame);
   end_line(w);
   emit_wide_blocks(w);
+  if (w->e.refused)
+    return;
   scratch->record = out->record;
   add_hidden_arguments(&frame);
   if (scratch->arguments.size != out->arguments.size ||
@@ -200,7 +205,7 @@ static const char *widen(WideModule *module, EmittedKernel *out, bool dumps) {
     find_turns(w);
     emit(w, out);
   }
-  return hazard;
+  return w->e.refused ? format("%s has no wide form", w->e.refused) : hazard;
 }
 
 void add_wide_texts(LLVMModuleRef ir, const List *emitted, const EmitOptions *options, bool dumps) {

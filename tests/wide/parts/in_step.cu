@@ -36,6 +36,15 @@ __global__ void brighten(uchar3 *pixels, const double2 *gains, int n) {
     pixels[i].y = (unsigned char)(fmod(pixels[i].x + pixels[i].z * gains[i].y, 200.5) * 0.5);
 }
 
+// A constant is stored whole into an array that is then read by bytes.
+__global__ void spell(int *v) {
+  alignas(16) char text[32];
+  memcpy(text, "sixteen letters.", 16);
+  for (int i = 0; i < 16; i++)
+    text[16 + (v[i] + threadIdx.x) % 16] = text[i];
+  v[32 + threadIdx.x] = text[16 + v[0] % 16];
+}
+
 int main() {
   std::vector<int> values(32);
   std::iota(values.begin(), values.end(), 100);
@@ -53,6 +62,13 @@ int main() {
     expect("add_row", i, added[i], 100 + i + 406);
     expect("count_rows", i, counted[i], 108 + i);
   }
+
+  values.resize(64);
+  int *letters = upload(values);
+  spell<<<1, 32>>>(letters);
+  const auto spelt = download(letters, 64);
+  for (int i = 0; i < 32; i++)
+    expect("spell", i, spelt[32 + i], "sixteen letters."[(32 - i) % 16]);
 
   const int n = 77;
   std::vector<uchar3> pixels(n);
