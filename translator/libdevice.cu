@@ -87,3 +87,11 @@ TWO(powif, pow, float, int) TWO(powi, pow, double, int)
 DEFINE(short, float2half_rn, (float x), __half_as_short(__float2half_rn(x)))
 DEFINE(float, half2float, (short x), __half2float(__short_as_half(x)))
 /* clang-format on */
+
+/* NVIDIA's device runtime has these, by which Numba synchronises a grid. */
+__CUDASHIM_HELPER void __cs_grid_sync(void);
+extern "C" __attribute__((weak, nodebug)) __device__ ull cudaCGGetIntrinsicHandle(int) { return 0; }
+extern "C" __attribute__((weak, nodebug)) __device__ int cudaCGSynchronize(ull, unsigned) {
+  __cs_grid_sync();
+  return 0;
+}

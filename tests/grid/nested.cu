@@ -141,6 +141,7 @@ static void check_calls() {
   expect("the error's text", 0, memcmp(&got[6], "invalid ", 8), 0);
   got = download(v, 3);
   expect("moved", 1, got[1], 1);
+  // CUDA 13.0 on an H100 reports success for a fill from device code, and does not do it.
   expect("filled", 2, got[2], 0x020202);
 }
 

@@ -51,4 +51,12 @@ for part in (floats, np.nan_to_num(floats)):
     assert_array_equal(cp.asarray(part).argmin().get(), part.argmin())
 turns = np.exp(1j * random.random(5_000))
 assert_allclose(cp.asarray(turns).prod().get(), turns.prod())
+
+NESTED = """
+extern "C" __global__ void child(int *v) { v[threadIdx.x] += 1; }
+extern "C" __global__ void parent(int *v) { child<<<1, 8>>>(v + 8 * threadIdx.x); }
+"""
+counts = cp.zeros(32, np.int32)
+cp.RawKernel(NESTED, "parent", options=("-dc",))((1,), (4,), (counts,))
+assert_array_equal(counts.get(), 1)
 print("PASS")

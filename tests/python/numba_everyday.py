@@ -26,4 +26,17 @@ total_of_roots[157, 128](cuda.to_device(values), total)
 np.testing.assert_allclose(
     total.copy_to_host()[0], np.sqrt(values).sum(dtype=np.float64), rtol=1e-5
 )
+
+
+@cuda.jit
+def mirror_rows(rows):
+    column, grid = cuda.grid(1), cuda.cg.this_grid()
+    for row in range(1, rows.shape[0]):
+        rows[row, column] = rows[row - 1, rows.shape[1] - 1 - column] + column
+        grid.sync()
+
+
+rows = cuda.to_device(np.zeros((3, 256), np.int32))
+mirror_rows[4, 64](rows)
+np.testing.assert_array_equal(rows.copy_to_host()[2], 255)
 print("PASS")

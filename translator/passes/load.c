@@ -82,7 +82,8 @@ static LLVMModuleRef load(LLVMContextRef context, const char *path) {
 void link_libdevice(LLVMModuleRef module) {
   bool needed = false;
   FOR_FUNCTIONS (function, module)
-    needed |= LLVMIsDeclaration(function) && starts_with(name_of(function), "__nv_");
+    needed |= LLVMIsDeclaration(function) &&
+              (starts_with(name_of(function), "__nv_") || starts_with(name_of(function), "cudaCG"));
   char self[PATH_MAX];
   if (!needed || !realpath("/proc/self/exe", self))
     return;

@@ -185,7 +185,7 @@ __CUDASHIM_CALL cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int
   if (device != facts().device)
     return fail(cudaErrorInvalidDevice);
   int found = facts().attributes[attribute & 255];
-  return give(value, found, (unsigned)attribute < 256 && found != INT32_MIN);
+  return give(value, found, (unsigned)attribute < 256 && found != __CUDASHIM_NO_ATTRIBUTE);
 }
 
 template <class Kernel>
@@ -209,7 +209,7 @@ __CUDASHIM_CALL cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, Kerne
   const __cudashim_kernel *kernel = find((const void *)address);
   if (!kernel || threads <= 0)
     return fail(kernel ? cudaErrorInvalidValue : cudaErrorInvalidDeviceFunction);
-  const int32_t *most = facts().attributes;
+  const int *most = facts().attributes;
   bool fits = threads <= kernel->max_threads && shared_bytes <= (size_t)kernel->max_dynamic_shared;
   int by_threads = most[cudaDevAttrMaxThreadsPerMultiProcessor] / ((threads + 31) / 32 * 32);
   int by_memory = most[cudaDevAttrMaxSharedMemoryPerMultiprocessor] /

@@ -47,7 +47,7 @@ __CUDASHIM_NESTED const __cudashim_kernel *kernels() {
 /* Null if it is no kernel. */
 __CUDASHIM_NESTED const __cudashim_kernel *find(const void *address) {
   for (int i = 0; i < facts().kernel_count; i++)
-    if (kernels()[i].address == (uint64_t)address)
+    if (kernels()[i].address == (unsigned long long)address)
       return kernels() + i;
   return 0;
 }
@@ -75,7 +75,7 @@ __CUDASHIM_NESTED void submit(__cudashim_request *request, unsigned kind, unsign
   request->stream = !stream || stream == cudaStreamLegacy ? __CUDASHIM_BLOCK_STREAM + own().block
                     : stream == cudaStreamPerThread
                         ? __CUDASHIM_THREAD_STREAM + own().block * 1024ULL + rank()
-                        : (uint64_t)stream;
+                        : (unsigned long long)stream;
 }
 
 /* A GPU runs one thread's launches as fast as it makes them, so those count as one. A tail launch
@@ -93,9 +93,9 @@ __CUDASHIM_NESTED const __cudashim_kernel *admit(const void *address, const dim3
                                                  const dim3 &block, size_t shared_bytes,
                                                  cudaStream_t stream) {
   const __cudashim_kernel *kernel = find(address);
-  const int32_t *most = facts().attributes;
-  uint64_t threads = (uint64_t)block.x * block.y * block.z,
-           blocks = (uint64_t)grid.x * grid.y * grid.z;
+  const int *most = facts().attributes;
+  unsigned long long threads = (unsigned long long)block.x * block.y * block.z,
+                     blocks = (unsigned long long)grid.x * grid.y * grid.z;
   if (!kernel)
     fail(cudaErrorInvalidDeviceFunction);
   else if (!blocks || blocks > 0x7fffffff || (grid.y | grid.z) > 65535 || !threads ||

@@ -133,6 +133,9 @@ __CUDASHIM_DEVICE float pow(float __x, int __y) { return pow(__x, float(__y)); }
 #include <cudashim/device/texture.h>
 #include <cudashim/device/threads.h>
 #include <cudashim/device/warp.h>
+#ifdef CUDASHIM_DEVICE_RUNTIME
+#include <cudashim/nested/calls.h>
+#endif
 
 #include <cudashim/device/dialect.h>
 

@@ -68,7 +68,7 @@ static size_t write_facts(const tree *t) {
   cs_device_known_properties(device, &properties);
   for (size_t i = 0; i < CS_COUNT(facts->attributes); i++)
     if (!cs_device_attribute(&properties, (cudaDeviceAttr)i, &facts->attributes[i]))
-      facts->attributes[i] = INT32_MIN;
+      facts->attributes[i] = __CUDASHIM_NO_ATTRIBUTE;
   __cudashim_kernel *next = (__cudashim_kernel *)(facts + 1);
   for (uint32_t i = 0; i < t->kernel_count; i++) {
     cudaFuncAttributes a = cs_kernel_attributes(t->kernels[i], device);
