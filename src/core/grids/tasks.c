@@ -19,9 +19,13 @@ typedef struct cs_task_mark {
 
 static cs_task_mark *mark_of(cs_tasks *tasks, cs_task *parent, uint64_t handle) {
   cs_task_mark wanted = {.key = {parent, handle}}, *mark;
+  /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the key has no padding. */
   HASH_FIND(hh, tasks->marks, &wanted.key, sizeof wanted.key, mark);
-  if (mark || !(mark = malloc(sizeof *mark)))
+  if (mark)
     return mark;
+  mark = malloc(sizeof *mark);
+  if (!mark)
+    return NULL;
   *mark = wanted;
   HASH_ADD(hh, tasks->marks, key, sizeof mark->key, mark);
   if (mark->hh.tbl)
