@@ -34,6 +34,7 @@ __CUDASHIM_DEVICE uint32_t __mbarrier_token_pending_count(__mbarrier_token_t tok
   return count;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `operand` is one of an asm statement. */
 #define __CUDASHIM_TEST(name, type, form, operand)                                                 \
   __CUDASHIM_DEVICE bool __mbarrier_test_##name(__mbarrier_t *barrier, type phase) {               \
     unsigned done;                                                                                 \
@@ -46,6 +47,7 @@ __CUDASHIM_DEVICE uint32_t __mbarrier_token_pending_count(__mbarrier_token_t tok
   __CUDASHIM_DEVICE bool __mbarrier_try_##name(__mbarrier_t *barrier, type phase, uint32_t) {      \
     return __mbarrier_test_##name(barrier, phase);                                                 \
   }
+/* NOLINTEND(bugprone-macro-parentheses) */
 __CUDASHIM_TEST(wait, __mbarrier_token_t, "test_wait", "l"(phase))
 __CUDASHIM_TEST(wait_parity, bool, "test_wait.parity", "r"(phase + 0))
 #undef __CUDASHIM_TEST

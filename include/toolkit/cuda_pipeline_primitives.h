@@ -8,7 +8,7 @@
 #define __CUDASHIM_COPY(kind, size)                                                                \
   __asm__ volatile("cp.async." kind ".shared.global [%0], [%1], " #size ", %2;"                    \
                    :                                                                               \
-                   : "l"(to), "l"(from), "r"((unsigned)(size - zeros))                             \
+                   : "l"(to), "l"(from), "r"((unsigned)((size) - zeros))                           \
                    : "memory")
 
 /* `size` is 4, 8 or 16, and both pointers are aligned to it. The last `zeros` bytes are not read.

@@ -93,12 +93,14 @@ __global__ void keep_everything(Plan plan) {
   asm volatile("ld.shared.s32 %0, [%1];" : "=r"(mirrored) : "r"(address));
   plan.out[grid.block_rank() * 32 + rank] = sum + mirrored + dynamic[rank] + own[plan.steps % 8] +
                                             own[rank % 2] + (int)(size_t(fixed) % 1024);
+  pointers[rank] = nullptr;
 }
 
 static void check_kept(bool in_graph) {
   const dim3 grid(3, 2), block(16, 3);
   Plan plan = {7, {1, 2, 3, 4}, upload(std::vector<int>(7)), upload(std::vector<int>(6 * 32))};
-  cudaLaunchAttribute cooperative = {cudaLaunchAttributeCooperative};
+  cudaLaunchAttribute cooperative = {};
+  cooperative.id = cudaLaunchAttributeCooperative;
   cooperative.val.cooperative = 1;
   cudaLaunchConfig_t config = {grid, block, 32 * sizeof(int) + 2, nullptr, &cooperative, 1};
   cudaGraph_t graph;

@@ -321,11 +321,13 @@ static place start_of_callee(place end) {
       here = partner(here, ">", "<", -1);
     } else if (is(here, -1, "#") && is(here, -2, "#")) {
       here.at -= 2;
-    } else if (!is_inside(here) ||
-               !(is(here, -1, "::") || is(here, -1, ".") || is(here, -1, "->"))) {
-      return here;
-    } else if (here.at--, (token_at(here, -1).kind != TOKEN_NAME || is(here, -1, "else")) &&
-                              is(here, 0, "::") && !is(here, -1, ">")) {
+    } else if (is_inside(here) && (is(here, -1, "::") || is(here, -1, ".") || is(here, -1, "->"))) {
+      here.at--;
+      bool follows_scope =
+          (token_at(here, -1).kind == TOKEN_NAME && !is(here, -1, "else")) || is(here, -1, ">");
+      if (is(here, 0, "::") && !follows_scope)
+        return here;
+    } else {
       return here;
     }
   }

@@ -123,7 +123,10 @@ static const char *obstacle(const cs_route *route, const cs_launch *launch, cons
   if (!shape_group(launch, device, plan))
     return too_many_threads;
   size_t local = local_bytes(launch, can, route, 1);
-  if (local <= can->local_bytes || (plan->large_shared = large_shared(launch, can, local)))
+  if (local <= can->local_bytes)
+    return NULL;
+  plan->large_shared = large_shared(launch, can, local);
+  if (plan->large_shared)
     return NULL;
   plan->slot_bytes = local_bytes(launch, can, route, CS_SLOT_ALIGNMENT);
   return route->traits & CS_NO_STAND_INS || !cs_kernel_takes(kernel, CS_ARG_SLOTS) ? too_much_local
