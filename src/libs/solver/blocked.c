@@ -100,8 +100,9 @@ static cublasStatus_t factor_panel(cs_task task, const char *kernel) {
 
 static cublasStatus_t lu_by_halves(cublasHandle_t handle, cs_matrix a, cs_matrix pivots,
                                    int *info) {
-  const int kept = pivots.data && a.rows > PANEL ? kept_width(a) : 0, width = kept ? kept : PANEL;
-  if (a.columns <= width || (a.rows <= PANEL && a.columns <= 4 * PANEL)) {
+  const bool flat = a.rows <= PANEL && a.columns > a.rows;
+  const int kept = pivots.data && !flat ? kept_width(a) : 0, width = kept ? kept : PANEL;
+  if (a.columns <= (flat ? 4 * PANEL : width)) {
     cs_task panel = on(handle, pivots, a, info);
     panel.mode = CS_BY_PARTS; /* as in LAPACK, and unlike cuBLAS */
     return kept ? factor_panel(panel, "lu_panel") : cs_factor(panel, "factor_lu");
