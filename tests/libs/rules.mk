@@ -37,3 +37,10 @@ libs/blas_tiles_ENV = $(TEST_ENV_kernels)
 # A CPU gives most of the work to OpenBLAS. These runs keep it on the kernels that a GPU would use.
 TEST_ENV_kernels := CUDASHIM_HOST_BLAS=0
 libs_RUNS += $(addsuffix @kernels,$(filter blas_routines blas_extensions solver_dense,$(libs_PROGRAMS)))
+
+# The sparse products under Oclgrind, and the dense ones in every type.
+.PHONY: ci-libs
+ci: $(if $(filter blas,$(LIB_PARTS)),ci-libs)
+ci-libs: $(TESTS)/libs/blas_tiles
+	@$(MAKE) --no-print-directory test-libs ONLY=sparse_products ON=oclgrind
+	$(TEST_ENV_kernels) $< all
