@@ -96,6 +96,7 @@ enum {
   CS_KERNEL_FENCES = 1 << 11,       /* needs a fence of device scope */
   CS_KERNEL_REAL_ATOMICS = 1 << 12, /* adds floats or doubles atomically */
   CS_KERNEL_MAY_FAIL = 1 << 24,     /* has an assert or a trap */
+  CS_KERNEL_POLLS = 1 << 22,        /* has a loop that may wait for another thread */
   /* Its terms for the waves route. */
   CS_KERNEL_WHOLE_WARPS = 1 << 13,    /* the block's width is a multiple of 32 */
   CS_KERNEL_WARPS_POLL = 1 << 14,     /* no two warps share a wave */

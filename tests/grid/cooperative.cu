@@ -206,7 +206,12 @@ static void check_occupancy() {
   expect("resident blocks", 0, download(arrived, 1)[0], each * processors);
 }
 
+__global__ void idle() {}
+
 int main() {
+  int each;
+  CK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, idle, 256, 0));
+  expect("a kernel that cannot wait fills a multiprocessor", 0, each >= 4, true);
   check_rotation();
   check_kept(false);
   check_kept(true);

@@ -38,6 +38,7 @@ static void describe(Emitter *e) {
   cs_module_kernel *record = &e->out->record;
   record->flags |= kernel->route_flags | (kernel->indirect ? CS_KERNEL_INDIRECT : 0) |
                    (kernel->builtin_flags & BUILTIN_SYSTEM_ATOMIC ? CS_KERNEL_SYSTEM_ATOMICS : 0) |
+                   (kernel->yields ? CS_KERNEL_POLLS : 0) |
                    (e->options->flush_denormals ? CS_KERNEL_FLUSH_DENORMALS : 0);
   if (kernel->builtin_flags & BUILTIN_STATUS && kernel->builtin_flags & BUILTIN_EXITS)
     record->flags |= CS_KERNEL_MAY_FAIL;

@@ -46,8 +46,9 @@ cudaError_t cs_resident_blocks(const cs_launch *launch, cs_device *device, int *
   cs_launch built = *launch;
   bool cooperates = launch->kernel->record.flags & CS_KERNEL_COOPERATES;
   *blocks = cs_blocks_that_fit(launch, device);
-  /* A core runs one block to its end. A kernel that is split at its syncs need not care. */
-  if (can->cpu && !cooperates && *blocks)
+  /* A core runs one block to its end, but only a kernel that polls can tell. Programs divide the
+   * count among heads or rows, and with so few would divide by zero. */
+  if (can->cpu && launch->kernel->record.flags & CS_KERNEL_POLLS && !cooperates && *blocks)
     *blocks = 1;
   if (!can->tells_registers || !*blocks || !launch->kernel->module ||
       launch->kernel->record.flags & CS_KERNEL_UNSUPPORTED)
