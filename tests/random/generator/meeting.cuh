@@ -117,7 +117,9 @@ template <Shuffle kind, class T> BOTH T exchange(u32 mask, T value, u32 lane, in
          : kind == DOWN  ? __shfl_down_sync(mask, value, lane, width)
                          : __shfl_xor_sync(mask, value, int(lane), width);
 }
-BOTH u32 ownLane() { return (threadIdx.y * blockDim.x + threadIdx.x) % 32; }
+BOTH u32 ownLane() {
+  return ((threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x) % 32;
+}
 #else
 BOTH void barrier() { HostBlock::active->meet(0, 0); }
 BOTH u32 countOdd(u32 value) {
