@@ -149,6 +149,7 @@ __CUDASHIM_BLAS cublasGetMathMode(cublasHandle_t handle, cublasMath_t *mode);
 __CUDASHIM_API const char *cublasGetStatusName(cublasStatus_t status);
 __CUDASHIM_API const char *cublasGetStatusString(cublasStatus_t status);
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): they are a declaration's.
 #define _ROUTINE(name, parameters, work) __CUDASHIM_BLAS _SIZED(name) parameters;
 #define _V2(name, parameters, work) _ROUTINE(__CUDASHIM_BLAS_V2(name), parameters, work)
 #define _EXTENDED _ROUTINE

@@ -57,6 +57,7 @@ inline Matrix product(Number alpha, const Matrix &a, const Matrix &b, Number bet
 template <class K> Matrix sparse_random(int m, int n, int gap) {
   const Matrix a = K::random(m, n, false);
   return tabulate(m, n, [&](int i, int j) {
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): `gap` is positive.
     return i % 97 == 3 || (i % 11 != 5 && (i * 31 + j * j * 7 + j) % gap == 0) ? a(i, j) : 0;
   });
 }

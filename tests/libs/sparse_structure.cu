@@ -45,8 +45,9 @@ static void convert_and_sort() {
   std::vector<int> order(count), backwards = csr.indices, places(count);
   std::iota(order.begin(), order.end(), 0);
   places = order;
-  std::stable_sort(order.begin(), order.end(),
-                   [&](int i, int j) { return coo.indices[i] < coo.indices[j]; });
+  std::sort(order.begin(), order.end(), [&](int i, int j) {
+    return std::pair(coo.indices[i], i) < std::pair(coo.indices[j], j);
+  });
   CK(cusparseXcoosort_bufferSizeExt(handle, m, n, count, coo.device_lines, coo.device_indices,
                                     &bytes));
   CK(cusparseCreateIdentityPermutation(handle, count, got));

@@ -86,15 +86,15 @@ bool cs_fusion_add(cs_fusion *fusion, const cs_launch *launch, cs_device *device
   cs_fusion_key *key = &fusion->key;
   const cs_kernel *first = key->kernels[0], *kernel = launch->kernel;
   cs_plan plan;
-  unsigned place = 0, used = first ? fusion->used : 0;
+  unsigned place = 0, used = key->count ? fusion->used : 0;
   while (place < key->count && key->kernels[place] != kernel)
     place++;
   if (place == CS_FUSED_KERNELS || used == CS_FUSED_WORDS || !launch_suits(launch, device, &plan))
     return false;
-  if (first && (first->module != kernel->module ||
-                (first->record.flags ^ kernel->record.flags) & CS_KERNEL_FLUSH_DENORMALS ||
-                memcmp(&fusion->grid, &launch->grid, sizeof fusion->grid) != 0 ||
-                memcmp(&key->block, &launch->block, sizeof key->block) != 0))
+  if (key->count && (first->module != kernel->module ||
+                     (first->record.flags ^ kernel->record.flags) & CS_KERNEL_FLUSH_DENORMALS ||
+                     memcmp(&fusion->grid, &launch->grid, sizeof fusion->grid) != 0 ||
+                     memcmp(&key->block, &launch->block, sizeof key->block) != 0))
     return false;
   int count = pack(launch, device, plan.route, fusion->words + used + 1, CS_FUSED_WORDS - used - 1);
   if (count < 0)
@@ -106,6 +106,7 @@ bool cs_fusion_add(cs_fusion *fusion, const cs_launch *launch, cs_device *device
   key->count += place == key->count;
   key->block = launch->block;
   fusion->grid = launch->grid;
+  fusion->route = plan.route;
   return true;
 }
 
@@ -167,15 +168,14 @@ static cudaError_t read_signature(const cs_fusion_key *key, cs_device *device, c
   return error;
 }
 
-static void build(cs_fused *fused, cs_device *device) {
+static void build(cs_fused *fused, cs_device *device, const cs_route *route) {
   const cs_fusion_key *key = &fused->key;
   cs_kernel *first = key->kernels[0];
   const cs_module_kernel *records[CS_FUSED_KERNELS];
   for (unsigned i = 0; i < key->count; i++)
     records[i] = &key->kernels[i]->record;
   cs_variant_key shape = {.block = {key->block.x, key->block.y, key->block.z}};
-  CS_EACH_ROUTE (route, CS_ROUTE_PLAIN)
-    shape.route = route;
+  shape.route = route;
   char options[CS_OPTIONS_SIZE], *signature = NULL, *source = NULL;
   cs_module_options(first, device, shape, options);
   char *kernels =
@@ -210,7 +210,7 @@ void cs_fusion_prepare(const cs_fusion *fusion, cs_device *device) {
   cs_fused *fused = find(state, &fusion->key) ? NULL : calloc(1, sizeof *fused);
   if (fused) {
     fused->key = fusion->key;
-    build(fused, device);
+    build(fused, device, fusion->route);
     LL_PREPEND(state->fused, fused);
   }
   pthread_mutex_unlock(&state->lock);

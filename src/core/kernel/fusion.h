@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
   cs_fusion_key key;
   dim3 grid;
+  const cs_route *route;
   unsigned launches, used;
   cl_ulong words[CS_FUSED_WORDS]; /* for each launch, its kernel's place and then its arguments */
 } cs_fusion;

@@ -93,8 +93,10 @@ static cusolverStatus_t factorise_in_order(cusolverSpHandle_t handle, cs_method 
   cusolverStatus_t status = fetch(handle, given, given.values ? factors : NULL, &rows);
   if (!status && shift)
     status = cs_fetch_numbers(handle->stream, given.type, shift, amount, 1);
-  if (!status && (amount[0] != 0 || amount[1] != 0) && !(rows = shifted(rows, given.type, amount)))
-    status = CUSOLVER_STATUS_ALLOC_FAILED;
+  if (!status && (amount[0] != 0 || amount[1] != 0)) {
+    rows = shifted(rows, given.type, amount);
+    status = rows ? status : CUSOLVER_STATUS_ALLOC_FAILED;
+  }
   if (!status) {
     factors->method = method, factors->type = given.type;
     status = cs_factorise(factors, rows, reorder, threshold);

@@ -91,9 +91,10 @@ cusolverStatus_t cusolverSpXcsrissymHost(cusolverSpHandle_t handle, int n, int n
   cs_di *listed = cs_di_spalloc(n, n, nnz, false, true);
   bool sound = true, whole = listed;
   for (int i = 0; i < n && sound && whole; i++)
-    for (int k = starts[i] - base; k < ends[i] - base && sound && whole; k++)
-      if ((sound = k >= 0 && (unsigned)(columns[k] - base) < (unsigned)n))
-        whole = cs_di_entry(listed, i, columns[k] - base, 0);
+    for (int k = starts[i] - base; k < ends[i] - base && sound && whole; k++) {
+      sound = k >= 0 && (unsigned)(columns[k] - base) < (unsigned)n;
+      whole = !sound || cs_di_entry(listed, i, columns[k] - base, 0);
+    }
   cs_di *a = sound && whole ? cs_di_compress(listed) : NULL, *sum = a ? with_transpose(a) : NULL;
   const cusolverStatus_t status = sum     ? CUSOLVER_STATUS_SUCCESS
                                   : sound ? CUSOLVER_STATUS_ALLOC_FAILED

@@ -25,7 +25,8 @@ static cusolverStatus_t check(cusolverRfHandle_t handle, bool valid) {
 cusolverStatus_t cusolverRfCreate(cusolverRfHandle_t *handle) {
   if (!handle)
     return CUSOLVER_STATUS_INVALID_VALUE;
-  if (!(*handle = malloc(sizeof **handle)))
+  *handle = malloc(sizeof **handle);
+  if (!*handle)
     return CUSOLVER_STATUS_ALLOC_FAILED;
   **handle = (struct cusolverRfCommon){.solution = CUSOLVERRF_TRIANGULAR_SOLVE_ALG1,
                                        .factors = {.method = CS_BY_LU, .type = CUDA_R_64F}};

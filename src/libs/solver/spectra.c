@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+// NOLINTBEGIN(clang-analyzer-unix.Malloc): `finish` frees the blocks of a visit.
 /* The first failure, after which the steps do nothing, and the memory to free at the end. */
 typedef struct {
   cudaStream_t stream;
@@ -328,3 +329,4 @@ static cusolverStatus_t invert(cusolverDnHandle_t handle, cublasFillMode_t fill,
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 #define __CUDASHIM_BLAS_LIST "spectra.def"
 #include <cudashim/blas/types.def>
+// NOLINTEND(clang-analyzer-unix.Malloc)

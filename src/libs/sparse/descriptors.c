@@ -125,8 +125,10 @@ static cusparseStatus_t attribute(const void *object, cusparseSpMatAttribute_t w
     return CUSPARSE_STATUS_INVALID_VALUE;
   const field at = {which ? offsetof(cs_descriptor, diagonal) : offsetof(cs_descriptor, fill), size,
                     data};
+  // NOLINTBEGIN(clang-analyzer-optin.core.EnumCastOutOfRange): 0 stands for any format.
   return setting ? set((void *)object, CS_SPARSE_MATRIX, 0, &at, 1)
                  : get(object, CS_SPARSE_MATRIX, 0, &at, 1);
+  // NOLINTEND(clang-analyzer-optin.core.EnumCastOutOfRange)
 }
 
 // NOLINTBEGIN(bugprone-sizeof-expression): some fields are pointers.

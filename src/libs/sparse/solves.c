@@ -42,7 +42,7 @@ static int *fetch(cs_call *call, cs_indices array) {
     cs_fail(call, CUSPARSE_STATUS_ALLOC_FAILED);
   else if (array.form.count)
     (void)CS_BLAS(call, cs_transfer(call->blas, copy, array.data, array.form.count * sizeof *copy));
-  for (int i = 0; i < array.form.count && cs_working(call); i++)
+  for (int i = 0; copy && i < array.form.count && cs_working(call); i++)
     cs_require(call, (unsigned)(copy[i] -= array.form.base) <= (unsigned)array.form.limit);
   return copy;
 }
@@ -126,7 +126,7 @@ static void by_levels(cs_call *call, const analysis *state, int step, cs_sparse 
                     .columns = columns,
                     .strips = columns,
                     .working = a.values.view.type};
-  for (; pass.first < state->levels && columns; pass.first = pass.second) {
+  for (; starts && pass.first < state->levels && columns; pass.first = pass.second) {
     const int width = starts[pass.first + 1] - starts[pass.first];
     pass.second = pass.first + 1;
     while (width <= NARROW && pass.second < state->levels &&
