@@ -50,13 +50,15 @@ START_TEST(shared_virtual_memory_outlives_the_launches_that_list_it) {
 END_TEST
 
 START_TEST(the_selftest_reports_wrong_answers_and_goes_on) {
-  outcome result = POSING("libexec/cudashim-selftest", "__brev",
+  outcome result = POSING("libexec/cudashim-selftest", "__brevll",
                           "POSE_BREAK=-Dcs_arith_reverse_bits64=~ -DCUDASHIM_ARITH_CL");
   ck_assert_int_eq(result.status, 1);
-  ck_assert_contains(result.out, "FAIL __brev(x): cudaErrorNoKernelImageForDevice");
   ck_assert_contains(result.out, "FAIL __brevll(x): thread 0 has");
-  ck_assert_contains(expect_success(RUN(build_path("bin/cudashim"), "selftest", "__brev")).out,
-                     "2 passed, 0 failed");
+  result = run_command((command){.argv = LIST(build_path("bin/cudashim"), "selftest", "lock"),
+                                 .env = LIST("CUDASHIM_DISABLE=fences")});
+  ck_assert_contains(result.out, "FAIL a lock for each thread: cudaErrorNoKernelImageForDevice");
+  ck_assert_contains(result.out, "1 passed, 2 failed");
+  expect_success(RUN(build_path("bin/cudashim"), "selftest", "__brevll"));
 }
 END_TEST
 

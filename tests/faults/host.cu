@@ -88,10 +88,9 @@ static void has_traps_a_small_stack_and_no_path() {
 }
 
 static void has_no_home() {
-  fclose(fopen("file", "w"));
   unsetenv("POCL_CACHE_DIR");
   unsetenv("XDG_CACHE_HOME");
-  setenv("HOME", fs::absolute("file/home").c_str(), 1);
+  setenv("HOME", "/dev/null/home", 1);
   setenv("CUDASHIM_CACHE_DIR", fs::absolute("own").c_str(), 1);
   run_a_kernel();
 }

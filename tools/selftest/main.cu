@@ -82,7 +82,8 @@ static bool check(const Case &test, const std::vector<Word> &inputs) {
 
 static void work() {
   alarm(PATIENCE_SECONDS);
-  if (!progress->described && !(progress->described = describe()))
+  progress->described = progress->described || describe();
+  if (!progress->described)
     return;
   std::vector<Word> inputs(size_t(3) * MOST_THREADS);
   std::mt19937_64 random(1);

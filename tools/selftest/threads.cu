@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and single numbers.
+
 // Which lanes take part: all, some warps, half of each warp, or a ragged set.
 enum Who { ALL, WARPS, HALF, RAGGED };
 template <Who who> __host__ __device__ unsigned lanes_of(Thread t) {
@@ -202,3 +204,5 @@ __device__ static Word any_space(Thread t) {
   return *(volatile Word *)places[t.input(1) % 3];
 }
 CASE("a pointer into any memory", 64, 0, any_space(t), t.input())
+
+// NOLINTEND(bugprone-macro-parentheses)

@@ -6,8 +6,8 @@
 
 /* The hidden arguments' memory. */
 typedef struct {
+  cl_ulong4 groups; /* with the last two, CS_ARG_SLOTS */
   void *variables, *heap, *status, *spill, *slots;
-  cl_ulong4 groups; /* and the rest of CS_ARG_SLOTS */
   cl_uint slot_bytes;
 } cs_hidden;
 

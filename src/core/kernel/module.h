@@ -8,7 +8,7 @@
  * memory runs out. */
 cs_module *cs_module_embedded(const void *bytes);
 /* Takes a copy, and checks it now. At most `size` bytes are read. */
-cudaError_t cs_module_load(const void *bytes, size_t size, cs_module **module,
+cudaError_t cs_module_load(const void *bytes, size_t size, cs_module **result,
                            char problem[CS_PROBLEM_SIZE]);
 /* Waits for the devices that it was used on. */
 void cs_module_destroy(cs_module *module);

@@ -25,11 +25,17 @@ static cl_int run(cs_device *device, cl_program program, bool *passed) {
   cl_mem mem = clCreateBuffer(device->context, CL_MEM_COPY_HOST_PTR, sizeof *words, own, &code);
   cl_kernel kernel = mem ? clCreateKernel(program, "cs_probe", &code) : NULL;
   const size_t size = ITEMS;
-  if (kernel && !(code = clSetKernelArg(kernel, 0, sizeof(cl_mem), &mem)) &&
-      !(code = clSetKernelArg(kernel, 1, sizeof *words, NULL)) &&
-      !(code = clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &size, &size, 0, NULL, NULL)) &&
-      !(code = clEnqueueReadBuffer(queue, mem, CL_FALSE, 0, sizeof *words, own, 0, NULL, NULL)) &&
-      !(code = clFlush(queue)))
+  if (!code)
+    code = clSetKernelArg(kernel, 0, sizeof(cl_mem), &mem);
+  if (!code)
+    code = clSetKernelArg(kernel, 1, sizeof *words, NULL);
+  if (!code)
+    code = clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &size, &size, 0, NULL, NULL);
+  if (!code)
+    code = clEnqueueReadBuffer(queue, mem, CL_FALSE, 0, sizeof *words, own, 0, NULL, NULL);
+  if (!code)
+    code = clFlush(queue);
+  if (!code)
     code = clFinish(queue);
   *passed = !code;
   for (cl_uint i = 0; i < ITEMS; i++)
@@ -106,10 +112,13 @@ cudaError_t cs_probe(cs_device *device) {
   size_t size = 0;
   unsigned *known = cs_cache_load(key, &size), failed = 0;
   cudaError_t error = cudaSuccess;
-  if (known && size == sizeof failed)
+  if (known && size == sizeof failed) {
     failed = *known;
-  else if (!(error = find_failures(device, source, wanted, options, &failed)))
-    cs_cache_store(key, &failed, sizeof failed);
+  } else {
+    error = find_failures(device, source, wanted, options, &failed);
+    if (!error)
+      cs_cache_store(key, &failed, sizeof failed);
+  }
   free(known);
   free(key);
   free(source);

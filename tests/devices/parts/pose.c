@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the declarations are OpenCL's.
+
 #define REAL(function) ((__typeof__(&(function)))dlsym(RTLD_NEXT, #function))
 
 static cl_int answer(const void *own, size_t own_size, size_t size, void *value, size_t *written) {
@@ -90,3 +92,5 @@ void clSVMFree(cl_context context, void *pointer) {
   forbid_while_queued("memory was freed");
   REAL(clSVMFree)(context, pointer);
 }
+
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
