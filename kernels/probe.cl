@@ -16,7 +16,7 @@ CS_KERNEL void cs_probe(global uint *words, local uint *argument) {
           (value * 0x100000001UL) / 0x100000001UL == own;
 #elif defined(PROBE_SUBNORMALS)
   right = as_uint(as_float(value) * value) == own * own &&
-          as_uint((value + 1) * 0x1p-130f) == (own + 1) << 19 &&
+          as_uint((value + 1) * 0x1p-135f) == (own + 1) << 14 &&
           as_uint(as_float(value + 0x1000000) / 8) != 0;
 #elif defined(PROBE_DOUBLES)
   double root = sqrt((value + 0x1p26) * (value + 0x1p26));

@@ -1,8 +1,6 @@
 runtime/graphs_FLAGS := --default-stream per-thread
 runtime/two_devices_ENV := POCL_DEVICES="pthread pthread" CUDASHIM_DEVICE=Portable
 
-runtime_RUNS := $(filter-out $(if $(ON),two_devices),$(runtime_RUNS))
-
 # Without SVM, a CPU takes the route of a discrete GPU: plain buffers, staging and copy kernels.
 TEST_ENV_discrete := CUDASHIM_DISABLE=svm
 TEST_ENV_across_a_bus := CUDASHIM_DISABLE=host_atomics EXPECT_WAITING_LAUNCHES=1
@@ -62,3 +60,6 @@ $(RUNTIME_TESTS)/plug_in.so: tests/runtime/parts/plug_in.cu $(CUDA_TOOLS) | all
 	@mkdir -p $(@D)
 	$(CUDASHIM_CC) $< -shared -Xcompiler -fPIC -o $@
 runtime/test_process_NEEDS := $(RUNTIME_TESTS)/actor $(RUNTIME_TESTS)/plug_in.so
+
+# Another driver has one device, and takes minutes over a million launches.
+runtime_RUNS := $(filter-out $(if $(ON),two_devices% flat_memory%),$(runtime_RUNS))
