@@ -57,9 +57,10 @@ VENDOR_NEEDS = all $(TEXTS) $(INSTRUCTIONS) $(BUILD)/bench/shim/kernels
 check-amd: $(VENDOR_NEEDS) $(ROOTS)/mesa/ready $(CHECKED_PROGRAMS)
 	@$(call check_vendor,amd) $(filter $(BUILD)/tests/kernels/% $(BUILD)/tests/devices/%,$(CHECKED_PROGRAMS))
 
-# These write the same logs and programs as each other, so they take turns.
+# These write the same logs and programs as each other, so they take turns. PoCL 3.1's compiler
+# crashes on barrier_locks_and_fences by these routes, so that is left to rusticl.
 check-gpu-routes: all | check-opencl
-	@for word in warp barrier sync volatile; do \
+	@for word in warp barrier_early sync volatile; do \
 	  $(MAKE) --no-print-directory test-kernels ON=gpu_routes ONLY=$$word || exit; done
 
 check-rusticl: all $(ROOTS)/mesa/ready | check-gpu-routes
