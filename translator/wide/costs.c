@@ -1,4 +1,5 @@
 /* Rough counts of the cycles that a warp takes. */
+#include "translator/ir/origins.h"
 #include "wide.h"
 
 enum { SCATTERED = 40, STRIDED = 24, SPACED = 8, PER_PIECE = 2, TRIPS = 8, WARP = 32 };
@@ -54,20 +55,30 @@ static double work_of(LLVMValueRef instruction) {
          is_access(instruction) || opcode == LLVMSelect;
 }
 
+/* Is it a load from an array that has been stored to? `stored` gathers those. */
+static bool may_read_other_lane(const Wide *w, LLVMValueRef access, List *stored) {
+  if (!is_access(access) || !map_get(&w->global_accesses, access))
+    return false;
+  List arrays = origins_of(address_operand(access));
+  if (LLVMIsAStoreInst(access))
+    list_extend(stored, arrays);
+  for (size_t i = 0; LLVMIsALoadInst(access) && i < arrays.count; i++)
+    if (list_holds(stored, arrays.items[i]))
+      return true;
+  return false;
+}
+
 /* A kernel that does little but gather and scatter gains nothing by vectors. In a loop that lanes
  * leave at different times, about half of them are idle. */
 bool is_faster_by_thread(const Wide *w) {
   const double by_thread = WARP / 4.0, by_vector = 1.5;
   double threads = 0, vectors = 0;
-  bool stored = false;
+  List stored = {0};
   for (size_t i = 0; i < w->kernel->instructions.count; i++) {
     LLVMValueRef instruction = w->kernel->instructions.items[i];
-    bool global = map_get(&w->global_accesses, instruction);
-    /* A lane may count on reading what another has just stored. */
     if (sync_kind(instruction) != SYNC_NONE || map_get(&w->shared_accesses, instruction) ||
-        (stored && global && LLVMIsALoadInst(instruction)))
+        may_read_other_lane(w, instruction, &stored))
       return false;
-    stored |= global && LLVMIsAStoreInst(instruction);
     const Block *block = block_of(w->kernel, LLVMGetInstructionParent(instruction));
     const List *waiting = &w->by_row[block->position].pending;
     double times = times_run(w, instruction), work = work_of(instruction);
