@@ -200,6 +200,12 @@ CS_INLINE uint cs_lanes_below(ulong bound, ulong first, uint narrow, int step, l
 /* As in arith.cl, a shift by the width or more shifts every bit out. */
 #define CS_SHIFT(T, value, shift, count) ((count) < 8 * (T)sizeof(T) ? (value)shift(count) : 0)
 #define CS_LONGEST_SHIFT(T, count) ((count) < 8 * (T)sizeof(T) ? (count) : 8 * (T)sizeof(T) - 1)
+/* A double's quotient or root, rounded again, is the correctly rounded one of two floats. */
+#if CS_EXACT_DIVIDE
+#define CS_QUOTIENT(a, b) ((a) / (b))
+#else
+#define CS_QUOTIENT(a, b) CS_TO(float, CS_TO(double, a) / CS_TO(double, b))
+#endif
 /* A product that no driver can fuse into a sum. */
 #define CS_ROUNDED(T, product)                                                                     \
   ({                                                                                               \

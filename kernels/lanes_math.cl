@@ -38,7 +38,11 @@
 #else
 #define CS_FMA(T) CS_BUILT_IN3(fma, T, a, b, c)
 #endif
-#if __has_builtin(__builtin_elementwise_sqrt) && (defined(__x86_64__) || defined(__aarch64__))
+#if !CS_EXACT_DIVIDE
+#define CS_SQRT(T, suffix)                                                                         \
+  doubleW exact = CS_TO(double, x);                                                                \
+  return CS_TO(T, CS_BUILT_IN1(sqrt, double, exact))
+#elif __has_builtin(__builtin_elementwise_sqrt) && (defined(__x86_64__) || defined(__aarch64__))
 #define CS_SQRT(T, suffix) return __builtin_elementwise_sqrt(x)
 #elif defined(__AVX512F__) && CS_LANES_AT_ONCE > 8
 #define CS_SQRT(T, suffix)                                                                         \
@@ -87,6 +91,10 @@
   }
 CS_LANES_REAL(float, uint, ps, FLT_MIN, 0, 0x1.fffffep-2f)
 CS_LANES_REAL(double, ulong, pd, DBL_MIN, INT_MIN, 0x1.fffffffffffffp-2)
+
+CS_INLINE floatW cs_lanes_rsqrt(floatW x) {
+  return CS_EXACT_DIVIDE ? 1 / cs_lanes_sqrt_float(x) : CS_BUILT_IN1(rsqrt, float, x);
+}
 
 /* Processors have no vector division of integers, and a double holds these exactly. With one
  * divisor for all, a product serves: half a unit keeps its error from reaching a whole number. */

@@ -80,6 +80,8 @@ static const char *real_operation(Wide *w, LLVMValueRef value, Part type, unsign
   LLVMOpcode opcode = opcode_of(value);
   if (opcode == LLVMFRem)
     return NULL;
+  if (opcode == LLVMFDiv && type.bits == 32)
+    return format("CS_QUOTIENT(%s, %s)", input(w, value, 0, part), input(w, value, 1, part));
   bool sums = opcode == LLVMFAdd || opcode == LLVMFSub;
   const char *a = sums ? product(w, value, 0, part) : NULL;
   const char *b = sums && !a ? product(w, value, 1, part) : NULL;

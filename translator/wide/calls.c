@@ -30,6 +30,8 @@ static const struct {
     {"__cs_arith_reverse_bits32", "cs_lanes_reverse_bits($0)"},
     {"__cs_bits_dot4", "cs_lanes_dot4($0, $1, $2)"},
     {"__cs_bits_dot4_unsigned", "cs_lanes_dot4_unsigned($0, $1, $2)"},
+    {"__cs_approx_rsqrt", "cs_lanes_rsqrt($0)"},
+    {"__cs_approx_rsqrt_ftz", "cs_lanes_rsqrt($0)"},
     {"__cs_half_widen", "cs_lanes_half_widen($0)"},
     {"__cs_half_narrow_rn", "cs_lanes_half_narrow($0)"},
 };

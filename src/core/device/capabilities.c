@@ -196,7 +196,7 @@ static void choose_routes(cs_device *device, bool portable) {
     can->routes |= CS_ROUTE_NATIVE;
   if (can->frail_barriers && !cs_disabled("serial"))
     can->routes |= CS_ROUTE_SERIAL;
-  if (can->cpu && can->takes_vectors && can->fp64 && can->exact_divide && !cs_disabled("wide"))
+  if (can->cpu && can->takes_vectors && can->fp64 && !cs_disabled("wide"))
     can->routes |= CS_ROUTE_WIDE;
   if (portable)
     can->routes &= CS_ROUTE_SERIAL;
