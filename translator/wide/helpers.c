@@ -31,9 +31,9 @@ static const char *helper_name(LLVMValueRef declaration) {
 /* Gives one of OpenCL's functions its plain name, if it takes only reals of its result's type. */
 static bool adopt_builtin(LLVMValueRef call) {
   LLVMValueRef function = callee_of(call);
-  /* PoCL's vector forms of these are not exact. */
+  /* PoCL's vector forms of the first two are not exact, and Intel's cosh is past CUDA's bound. */
   if (!starts_with(name_of(function), "_Z") ||
-      starts_with_one_of(name_of(function), WORDS("_Z4fmod", "_Z9remainder")))
+      starts_with_one_of(name_of(function), WORDS("_Z4fmod", "_Z9remainder", "_Z4cosh")))
     return false;
   LLVMTypeRef type = LLVMTypeOf(call);
   for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
