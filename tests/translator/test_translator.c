@@ -214,7 +214,7 @@ START_TEST(emitted_text_reads_like_its_source) {
   for (const char *at = text; *at; at++)
     lines += *at == '\n';
   ck_assert_uint_lt(lines, 60);
-  ck_assert_contains(text, "local float tile_a[16][16];");
+  ck_assert_contains(text, "local float tile_a[16][16] ");
   ck_assert_contains(text, "for (uint start = 0; start < n; start += 16) {");
   ck_assert_contains(text, "sum += tile_a[y][k] * tile_b[k][x];");
   ck_assert_ptr_null(strstr(text, "goto"));

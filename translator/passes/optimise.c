@@ -84,13 +84,16 @@ static void merge_accesses(LLVMModuleRef module) {
                           "load-store-vectorizer,dce,loop-simplify)");
 }
 
-void optimise(LLVMModuleRef module) {
-  /* With this alignment, neighbouring loads from shared memory can merge. */
+void align_shared_arrays(LLVMModuleRef module) {
   FOR_GLOBALS (variable, module)
     if (is_shared_variable(variable) && LLVMGetAlignment(variable) < 16 &&
         (LLVMIsDeclaration(variable) || LLVMABISizeOfType(LLVMGetModuleDataLayout(module),
                                                           LLVMGlobalGetValueType(variable)) >= 16))
       LLVMSetAlignment(variable, 16);
+}
+
+void optimise(LLVMModuleRef module) {
+  align_shared_arrays(module);
   run_llvm_passes(module, "default<O3>");
   merge_accesses(module);
 }

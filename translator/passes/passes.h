@@ -33,6 +33,8 @@ void legalise(LLVMModuleRef module);
 void copy_by_value_parameters(LLVMModuleRef module);
 
 /* Runs a pipeline of LLVM's own passes, written as for `opt`. */
+/* So that neighbouring loads from shared memory can merge. */
+void align_shared_arrays(LLVMModuleRef module);
 /* Set for readable text, in which nothing should be merged or moved. */
 extern bool keeps_source_form;
 const char *first_simplifications(void);

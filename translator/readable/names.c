@@ -98,6 +98,7 @@ static void forget_invented_names(const List *instructions) {
 }
 
 void tidy(LLVMModuleRef module) {
+  align_shared_arrays(module);
   FOR_FUNCTIONS (function, module) {
     List all = instructions_of(function);
     forget_invented_names(&all);

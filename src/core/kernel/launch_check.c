@@ -74,8 +74,11 @@ cudaError_t cs_launch_check(const cs_launch *launch, const cs_device *device) {
   if (bound && threads > bound)
     return cs_refuse(cudaErrorInvalidValue, "the block is larger than the kernel's launch bounds");
   size_t most = cs_kernel_max_dynamic_shared(launch->kernel, device);
-  if (launch->shared_bytes > most + device->can.local_overhead) {
-    /* Programs that never check their launches would have been within CUDA's own limit. */
+  /* Programs write CUDA's 48 KiB as a number, which on NVIDIA's driver is just past what we offer.
+   */
+  bool all_of_it = launch->shared_bytes == most + device->can.local_overhead &&
+                   most + launch->kernel->record.shared_bytes == device->can.shared_default;
+  if (launch->shared_bytes > most && !all_of_it) {
     cs_say("%s asks for %zu bytes of dynamic shared memory, and may have %zu on %s",
            launch->kernel->display, launch->shared_bytes, most, device->name);
     return cudaErrorInvalidValue;
