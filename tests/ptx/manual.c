@@ -32,7 +32,8 @@ static const char *documented(void) {
   FILE *manual = path ? fopen(path, "r") : NULL;
   EQ(manual != NULL, true);
   for (char line[1024], *rest; fgets(line, sizeof line, manual);) {
-    if (strncmp(line, "| `", 3) != 0)
+    /* A directive starts with a dot. */
+    if (strncmp(line, "| `", 3) != 0 || line[3] == '.')
       continue;
     const char *names = strtok_r(line, "|", &rest), *types = strtok_r(NULL, "|", &rest);
     EACH_WORD(name, names, "` ") {
