@@ -32,6 +32,7 @@ extern atomic_bool cs_driver_started;
 #define CS_GIVE(place, value) ((place) ? (*(place) = (value), cudaSuccess) : cudaErrorInvalidValue)
 
 /* Another release's symbol for the same function. */
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the first parameter is a name to declare.
 #define CS_SAME_AS(name, other) __CUDASHIM_API __typeof__(other) name __attribute__((alias(#other)))
 
 /* contexts.c. All contexts of a device share its memory, streams and limits. */

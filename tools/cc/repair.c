@@ -147,8 +147,9 @@ static void mend(const habit *rule, const char **error, const char **at, const c
   place where = find_place(at);
   where.for_both = strchr(error[TRAITS], 'b');
   size_t edits = done.edits;
-  if (where.file)
-    rule->mend(where);
+  if (!where.file)
+    return;
+  rule->mend(where);
   const repair *earlier = repair_on_line(where);
   if (done.edits == edits || (earlier && earlier->habit == rule))
     return;

@@ -2,11 +2,11 @@
  */
 #include "readable.h"
 
-static unsigned depth_of(const Statement *s) { return s->parent ? depth_of(s->parent) + 1 : 0; }
+static unsigned depth_of(const Statement *s) { return s ? depth_of(s->parent) + 1 : 0; }
 
 static void note_use(Local *local, Statement *use) {
   Statement *anchor = local->anchor ? local->anchor : use;
-  while (anchor->siblings != use->siblings)
+  while (anchor && use && anchor->siblings != use->siblings)
     if (depth_of(anchor) > depth_of(use))
       anchor = anchor->parent;
     else

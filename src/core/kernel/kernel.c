@@ -183,10 +183,9 @@ static cudaError_t build_program(const cs_kernel *kernel, cs_device *device, cs_
   if (!text)
     return cudaErrorMemoryAllocation;
   how |= route->traits & CS_MAY_NOT_BUILD ? CS_BUILD_TENTATIVE : 0;
-  /* PoCL would build the others twice, and has a cache of its own. */
   if (route->traits & CS_ONE_ITEM)
     how |= CS_BUILD_ONE_ITEM;
-  else if (device->can.costly_binaries && (kernel->module || kernel->has_siblings))
+  else if (device->can.costly_binaries && kernel->has_siblings)
     how |= CS_BUILD_UNCACHED;
   cudaError_t error =
       cs_build_as(how, device, kernel->display, kernel->module ? text : kernel->source,

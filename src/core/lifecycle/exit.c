@@ -21,7 +21,7 @@ __attribute__((weak)) int __cxa_thread_atexit_impl(void (*destructor)(void *), v
 /* How long work may take: any work, work that may still print or build, and a build. */
 enum { PATIENCE_SECONDS = 1, REPORT_SECONDS = 10, BUILD_SECONDS = 60 };
 
-static atomic_bool opened;
+static atomic_bool opened, thread_has_ended;
 
 static bool is_busy(cs_device *device) {
   bool busy = false;
@@ -36,6 +36,9 @@ static bool finish(cs_device *device) {
   enum { SECOND = 1000000000, LONGEST_PAUSE = SECOND / 200 };
   static _Atomic uint64_t running, building;
   if (!device->open || !(device->can.cpu || device->unread_reports || cs_trace_clock()))
+    return true;
+  /* Oclgrind has thread-local objects, which every call uses. */
+  if (device->can.checker && thread_has_ended)
     return true;
   for (long pause = 20000; is_busy(device); pause += pause < LONGEST_PAUSE ? pause / 2 : 0) {
     bool builds = cs_late_link_under_way();
@@ -61,6 +64,7 @@ void cs_exit_finish_work(void) {
 static void finish_at_thread_exit(void *unused) {
   (void)unused;
   cs_exit_finish_work();
+  thread_has_ended = true;
 }
 
 __attribute__((constructor)) static void watch_main_thread(void) {
@@ -79,6 +83,9 @@ static void close_devices(void) {
 }
 
 void cs_exit_note_open(void) {
-  if (!atomic_exchange(&opened, true))
-    (void)atexit(close_devices);
+  if (atomic_exchange(&opened, true))
+    return;
+  (void)atexit(close_devices);
+  /* Again, so as to come before the driver's own. */
+  watch_main_thread();
 }
