@@ -88,8 +88,12 @@ endef
 
 # A part makes its checks that are too slow for `make test`, or that need more than scripts/setup
 # installs, prerequisites of `ci`.
-.PHONY: ci
-ci:
+.PHONY: ci check-slow
+ci: check-slow
+
+# With this set, these two suites run only their cases that take a minute or more.
+check-slow: all
+	@TEST_SLOW=1 $(MAKE) --no-print-directory test-install test-translator
 
 .PHONY: test $(TEST_AREAS:%=test-%)
 test: all

@@ -134,10 +134,13 @@ static void leave_outer_make(void) {
 
 void add_tests(TCase *tests) {
   tcase_add_checked_fixture(tests, leave_outer_make, NULL);
+  if (getenv("TEST_SLOW")) {
+    tcase_add_test(tests, a_clone_installs);
+    return;
+  }
   tcase_add_test(tests, a_makefile_builds);
   tcase_add_test(tests, cmake_with_the_cuda_language_builds);
   tcase_add_test(tests, cmake_with_packages_builds);
   tcase_add_test(tests, pkg_config_and_uninstall);
   tcase_add_test(tests, the_debian_package_works);
-  tcase_add_test(tests, a_clone_installs);
 }

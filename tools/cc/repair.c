@@ -229,8 +229,10 @@ const char *messages_about_dropped_code(void) {
 void warn_of_repairs(void) {
   for (size_t i = 0; i < done.repairs.count; i++) {
     const repair *made = done.repairs.items[i];
-    fprintf(stderr, "%s:%ld: warning: as with nvcc, %s\n", made->file->path, made->line,
-            made->habit->warning);
+    /* The user can do nothing about a system header. */
+    if (!starts_with(made->file->path, "/usr/include/"))
+      fprintf(stderr, "%s:%ld: warning: as with nvcc, %s\n", made->file->path, made->line,
+              made->habit->warning);
   }
 }
 

@@ -115,6 +115,8 @@ static Expression binary(Expression a, const char *symbol, Expression b, Level l
 /* The sign that needs the fewest casts, for an operation on which it has no bearing. */
 static Sign common_sign(Readable *r, LLVMValueRef a, LLVMValueRef b) {
   LLVMValueRef value = LLVMIsAConstant(a) ? b : a;
+  if (LLVMIsALoadInst(value) && map_get(&r->folded, value))
+    return element_of(r, address_operand(value))->is_signed ? SIGNED : UNSIGNED;
   bool is_signed = LLVMIsAConstant(value) || map_get(&r->folded, value)
                        ? is_used_as_signed(value)
                        : local_of(r, value, 0)->is_signed;
