@@ -34,7 +34,7 @@ static inline const cs_route *cs_routes(void) {
   {CS_ROUTE_##symbol, traits, name, macro, __VA_ARGS__},
 #include "routes.def"
 #undef ROUTE
-      {0}};
+      {.name = NULL}};
   return routes;
 }
 

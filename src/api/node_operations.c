@@ -10,9 +10,10 @@ cs_described cs_kernel_node(const cudaKernelNodeParams *parameters) {
     cs_say("a kernel node's arguments must be given in kernelParams, not in extra");
     return (cs_described){.error = cudaErrorNotSupported};
   }
-  node.operation = (cs_operation){.type = cudaGraphNodeTypeKernel,
-                                  .launch = {NULL, parameters->gridDim, parameters->blockDim,
-                                             parameters->sharedMemBytes, parameters->kernelParams}};
+  node.operation =
+      (cs_operation){.type = cudaGraphNodeTypeKernel,
+                     .launch = {NULL, parameters->gridDim, parameters->blockDim,
+                                parameters->sharedMemBytes, parameters->kernelParams, false}};
   node.error = cs_registry_kernel(parameters->func, &node.operation.launch.kernel);
   return node;
 }

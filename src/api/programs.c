@@ -77,7 +77,7 @@ cudaError_t cudashimLaunchKernel(cudashimKernel_t kernel, dim3 grid, dim3 block,
     return CS_RESULT(cudaErrorInvalidValue);
   void *addresses[MAX_ARGUMENTS];
   cs_operation operation = {.type = cudaGraphNodeTypeKernel,
-                            .launch = {NULL, grid, block, sharedBytes, addresses}};
+                            .launch = {NULL, grid, block, sharedBytes, addresses, false}};
   cudaError_t error = cs_program_bind(kernel, arguments, count, &operation.launch);
   return CS_RESULT(error ? error : cs_submit(stream, &operation, CS_ASYNC));
 }

@@ -192,8 +192,9 @@ CUresult cuCtxDestroy_v2(CUcontext context) { return CS_DRIVER(destroy(context, 
 CUresult cuCtxDetach(CUcontext context) { return CS_IN_CONTEXT(destroy(context, false)); }
 
 static cudaError_t attach(CUcontext *context, unsigned flags) {
-  if (flags || CS_GIVE(context, top->context))
+  if (flags || !context)
     return cudaErrorInvalidValue;
+  *context = top->context;
   return top->context->primary ? cudaSuccess : hold(top->context);
 }
 

@@ -53,7 +53,7 @@ typedef enum {
   CS_OWNED_MODULE
 } cs_owned_kind;
 /* Unless there was an error, gives what `*handle` names to the current context. */
-cudaError_t cs_own(cudaError_t error, cs_owned_kind kind, const void *handle);
+cudaError_t cs_own(cudaError_t error, cs_owned_kind kind, const void *place);
 cudaError_t cs_destroy_owned(cs_owned_kind kind, void *handle);
 void cs_destroy_all_owned(CUcontext context);
 /* What the runtime made belongs to the device's primary context. */

@@ -186,7 +186,7 @@ static cudaError_t apply(target to, CUgraphNodeParams *given) {
 }
 
 #define TAGGED(kind, member)                                                                       \
-  parameters ? &(CUgraphNodeParams){CU_GRAPH_NODE_TYPE_##kind, .member = *parameters} : NULL
+  (parameters ? &(CUgraphNodeParams){CU_GRAPH_NODE_TYPE_##kind, .member = *parameters} : NULL)
 
 CUresult cuGraphAddNode(NEW_NODE, CUgraphNodeParams *parameters) {
   return CS_DRIVER(apply(ADDING, parameters));

@@ -18,7 +18,7 @@ typedef struct cs_old_launch {
     settings *it = NULL;                                                                           \
     CUresult result = (valid) ? settings_of(function, &it) : CUDA_ERROR_INVALID_VALUE;             \
     if (!result)                                                                                   \
-      work;                                                                                        \
+      (work);                                                                                      \
     result;                                                                                        \
   })
 

@@ -94,8 +94,11 @@ CUresult cuModuleGetSurfRef(CUsurfref *reference, CUmodule module, const char *n
 
 /* No kernel can read one of these, but it keeps its settings. */
 static cudaError_t create(CUtexref *reference) {
-  if (!reference || !(*reference = calloc(1, sizeof **reference)))
-    return reference ? cudaErrorMemoryAllocation : cudaErrorInvalidValue;
+  if (!reference)
+    return cudaErrorInvalidValue;
+  *reference = calloc(1, sizeof **reference);
+  if (!*reference)
+    return cudaErrorMemoryAllocation;
   set_defaults(*reference);
   return cudaSuccess;
 }

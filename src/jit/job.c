@@ -192,7 +192,7 @@ cudaError_t cs_job_run(cs_job *job, cs_bytes *output, cs_bytes *log) {
   } else if (!cs_bytes_read(output, made)) {
     result = cudaErrorInvalidSource;
   }
-  if (!error && cs_bytes_read(&said, messages))
+  if (!error && cs_bytes_read(&said, messages) && said.data)
     append_without_folder(log, said.data, job->folder);
   cs_bytes_free(&said);
   cs_job_end(job);

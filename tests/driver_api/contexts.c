@@ -174,6 +174,7 @@ static void by_name(void) {
   const char *text;
   CK(cuGetErrorName(CUDA_ERROR_INVALID_PTX, &text));
   CK(strcmp(text, "CUDA_ERROR_INVALID_PTX"));
+  // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): that is the test.
   EQ(cuGetErrorString((CUresult)12345, &text), CUDA_ERROR_INVALID_VALUE);
 }
 

@@ -29,6 +29,8 @@ static void structs_in_a_row() {
 }
 
 // Every thread reads the parameter through the first one's address for it.
+// NOLINTBEGIN(clang-analyzer-core.*): it knows nothing of threads, or of how long shared memory
+// lives.
 __global__ void share_parameter(const __grid_constant__ Two two, long long *out) {
   __shared__ const Two *volatile first;
   if (!threadIdx.x)
@@ -36,6 +38,7 @@ __global__ void share_parameter(const __grid_constant__ Two two, long long *out)
   __syncthreads();
   out[threadIdx.x] = first->b + (first == &two);
 }
+// NOLINTEND(clang-analyzer-core.*)
 
 static void a_grid_constant_has_one_address() {
   long long *out = upload(std::vector<long long>(64));

@@ -10,9 +10,9 @@ constexpr int M = 48, N = 32, K = 16, AUX_LD = 128;
 static cublasLtHandle_t handle;
 
 template <class T> static std::vector<T> numbers(int count, int seed, float unit) {
-  std::vector<T> values;
+  std::vector<T> values(count);
   for (int i = 0; i < count; i++)
-    values.push_back(T(float((i * i + seed * i + seed) % 7 - 3) * unit));
+    values[i] = T(float((i * i + seed * i + seed) % 7 - 3) * unit);
   return values;
 }
 

@@ -125,8 +125,10 @@ struct __cudashim_single_texel {
 /* A null object reads as 0. It gets a texture that is all border, and no branch, so that the reads
  * of a kernel can share one load of the descriptor. */
 __CUDASHIM_DEVICE unsigned long long __cudashim_descriptor(unsigned long long __object) {
+  // NOLINTBEGIN(clang-diagnostic-missing-field-initializers): the rest is zero.
   static __cudashim_texture __empty = {
       0, 0, 4 | 4 << __CUDASHIM_TEXTURE_CHANNELS_SHIFT | 0x3f << __CUDASHIM_TEXTURE_ADDRESS_SHIFT};
+  // NOLINTEND(clang-diagnostic-missing-field-initializers)
   return __object ? __object : (unsigned long long)&__empty;
 }
 

@@ -151,7 +151,7 @@ template <class __T> struct __cudashim_reader {
     }
     __Values __values;
     for (unsigned __c = 0; __c < __count; __c++) {
-      float __whole = int((__sums[__c % 2] >> __c / 2 * 16 & 0xffff) * 257 + 128) >> 8;
+      float __whole = float(int((__sums[__c % 2] >> __c / 2 * 16 & 0xffff) * 257 + 128) >> 8);
       __values.__at[__c] = __builtin_fmaf(__whole, 0x1.0001p-16f, __whole * 0x1.0001p-48f);
     }
     return __builtin_bit_cast(__T, __values);

@@ -301,7 +301,8 @@ static cudaError_t find_or_build(const cs_launch *launch, cs_device *device, cs_
   if (!exact && key.block[0] && route->traits & CS_ONE_ITEM && cs_cache_is_on()) {
     cs_variant_key general = key;
     forget_shape(&general, launch);
-    if ((*variant = find(state, &general)))
+    *variant = find(state, &general);
+    if (*variant)
       return cudaSuccess;
     error = build_variant(kernel, device, key, CS_BUILD_ONLY_CACHED, plan->group, variant);
     if (error == cudaErrorNotReady)

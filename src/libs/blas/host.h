@@ -29,7 +29,7 @@ void cs_host_multiply(const cs_task *task);
 /* For a triangle and a C that it reads. It leaves alpha out. */
 void cs_host_solve(const cs_task *task);
 bool cs_host_combines(const cs_task *task);
-void cs_host_combine(const cs_task *task);
+void cs_host_combine(const cs_task *whole);
 void cs_host_exchange_rows(const cs_task *task);
 /* For vectors that it reads. */
 void cs_host_rotate(const cs_task *task);

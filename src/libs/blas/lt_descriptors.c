@@ -127,7 +127,9 @@ static cublasStatus_t get(const void *object, field at, void *value, size_t size
     return set(object, (field){0, sizeof(initial)}, &(initial), sizeof(initial));                  \
   }                                                                                                \
   cublasStatus_t cublasLt##kind##Create(cublasLt##kind##_t *made, ##__VA_ARGS__) {                 \
-    if (made && !(*made = calloc(1, sizeof **made)))                                               \
+    if (made)                                                                                      \
+      *made = calloc(1, sizeof **made);                                                            \
+    if (made && !*made)                                                                            \
       return CUBLAS_STATUS_ALLOC_FAILED;                                                           \
     return set(made ? *made : NULL, (field){0, sizeof(initial)}, &(initial), sizeof(initial));     \
   }                                                                                                \

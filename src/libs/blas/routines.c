@@ -222,10 +222,12 @@ enum { m, n, k, kl, ku, lda, ldb, ldc, incx, incy, count, size, rows, columns, S
       (const int64_t[]){m, n, k, kl, ku, lda, ldb, ldc, incx, incy, count, size, rows, columns},   \
       SIZES)
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `parameters` is a list to declare.
 #define _ROUTINE(name, parameters, work)                                                           \
   cublasStatus_t _SIZED(name) parameters {                                                         \
     return !_LONG || SIZES_FIT ? (work) : CUBLAS_STATUS_NOT_SUPPORTED;                             \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 #define _V2(name, parameters, work) _ROUTINE(__CUDASHIM_BLAS_V2(name), parameters, work)
 #define _EXTENDED(name, parameters, arguments) _SIZED(FORWARD)(name, parameters, name arguments)
 #define FORWARD(name, parameters, work)
