@@ -2,6 +2,7 @@
 #ifndef CUDASHIM_ROUTES_H
 #define CUDASHIM_ROUTES_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 enum {
