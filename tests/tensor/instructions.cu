@@ -15,7 +15,7 @@ struct Lane {
   unsigned long long a[8], b[4], c[4], d[4];
 };
 
-#define WORDS(name) reinterpret_cast<unsigned *>(own.name)
+#define WORDS(name) (reinterpret_cast<unsigned *>(own.name))
 #define OUT(i) "=r"(WORDS(d)[i])
 #define IN(name, i) "r"(WORDS(name)[i])
 #define IN4(name) IN(name, 0), IN(name, 1), IN(name, 2), IN(name, 3)
@@ -35,7 +35,7 @@ struct Lane {
 #define C4 "{%14,%15,%16,%17}"
 #define C8 "{%14,%15,%16,%17,%18,%19,%20,%21}"
 #define LONG(name, i) "l"(own.name[i])
-#define LONG4(name, i) LONG(name, i), LONG(name, i + 1), LONG(name, i + 2), LONG(name, i + 3)
+#define LONG4(name, i) LONG(name, i), LONG(name, (i) + 1), LONG(name, (i) + 2), LONG(name, (i) + 3)
 #define ON_DOUBLES(text)                                                                           \
   asm volatile("mma.sync.aligned." text ";"                                                        \
                : "=l"(own.d[0]), "=l"(own.d[1]), "=l"(own.d[2]), "=l"(own.d[3])                    \

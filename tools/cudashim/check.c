@@ -156,7 +156,8 @@ static void read_log(checking *c, int log, pid_t child) {
     ssize_t got = read(log, bytes, sizeof bytes);
     if (got <= 0 && ended)
       break;
-    if (got <= 0 && !(ended = has_ended(child)))
+    ended = ended || (got <= 0 && has_ended(child));
+    if (got <= 0 && !ended)
       poll(&(struct pollfd){.fd = log, .events = POLLIN}, 1, 20);
     for (ssize_t i = 0; i < got; i++) {
       if (bytes[i] != '\n') {

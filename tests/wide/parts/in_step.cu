@@ -38,8 +38,8 @@ __global__ void brighten(uchar3 *pixels, const double2 *gains, int n) {
 
 // A constant is stored whole into an array that is then read by bytes.
 __global__ void spell(int *v) {
-  alignas(16) char text[32];
-  memcpy(text, "sixteen letters.", 16);
+  alignas(16) unsigned char text[32];
+  memcpy(text, "fifteen letters", 16);
   for (int i = 0; i < 16; i++)
     text[16 + (v[i] + threadIdx.x) % 16] = text[i];
   v[32 + threadIdx.x] = text[16 + v[0] % 16];
@@ -68,7 +68,7 @@ int main() {
   spell<<<1, 32>>>(letters);
   const auto spelt = download(letters, 64);
   for (int i = 0; i < 32; i++)
-    expect("spell", i, spelt[32 + i], "sixteen letters."[(32 - i) % 16]);
+    expect("spell", i, spelt[32 + i], "fifteen letters"[(32 - i) % 16]);
 
   const int n = 77;
   std::vector<uchar3> pixels(n);
