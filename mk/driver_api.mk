@@ -22,6 +22,8 @@ all: $(LIBDEVICE)
 $(LIBDEVICE): translator/libdevice.cu $(HEADERS) $(RTC_STAND_INS) | $(CUDA_TOOLS)
 	@mkdir -p $(@D)
 	CUDASHIM_CACHE_SIZE=0 $(CUDASHIM_CC) -ptx --rtc-option=-g0 $< -o $@
+# Its functions' results are `auto`, which is always a number.
+tidy/translator/libdevice.cu: TIDY_FLAGS += -Wno-return-type-c-linkage
 
 .PHONY: bench-nvrtc
 bench-nvrtc: all

@@ -6,7 +6,7 @@ $(TESTS)/driver_api/fuzz-module: tests/driver_api/fuzz/module.c $(wildcard suppo
     $(wildcard translator/ir/*.c translator/ptx/*.c translator/ptx_module/*.c) \
     translator/passes/recover_pointers.c translator/passes/optimise.c $(HELPER_OBJECT)
 	@mkdir -p $(@D)
-	$(LLVM_CLANG) -std=c11 -g -w $(PROJECT_CPPFLAGS) $(LLVM_CPPFLAGS) -Dexit=refuse \
+	$(LLVM_CLANG) -std=c11 -g -w $(PROJECT_CPPFLAGS) $(LLVM_CPPFLAGS) -Dexit=end_input \
 	  -fsanitize=fuzzer,address $^ $(shell $(LLVM_CONFIG) --ldflags --libs) -o $@
 
 .PHONY: fuzz-ptx

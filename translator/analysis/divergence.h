@@ -6,7 +6,8 @@
 
 /* AMONG_WARP takes blockDim.x to be a multiple of 32. AMONG_STAYERS may be added to either, to
  * leave out the threads that branch straight to the kernel's end. */
-typedef enum { AMONG_BLOCK, AMONG_WARP, AMONG_STAYERS } Among;
+enum { AMONG_BLOCK = 0, AMONG_WARP = 1 << 0, AMONG_STAYERS = 1 << 1 };
+typedef unsigned Among;
 
 typedef struct Divergence Divergence;
 

@@ -2,6 +2,8 @@
  * structured program would stand: each loop is contiguous, and so is all that a block dominates. */
 #include "kernel.h"
 
+#include <assert.h>
+
 typedef struct {
   List *inside, *after; /* by old position: the blocks that it owns, in its loop and past it */
   bool *waits;          /* likewise: whether it or a block that it owns does */
@@ -38,6 +40,7 @@ static Block *dominator_of(const Block *block) {
         other = other->dominator;
     found = other;
   }
+  assert(found && "every block but the first follows an earlier one");
   return found;
 }
 
@@ -84,7 +87,7 @@ void nest_blocks(Function *function) {
     push_owned(&n, &stack, &n.inside[block->position]);
   }
   function->blocks = n.order;
-  for (size_t at = 0; at < count; at++) {
+  for (size_t at = 0; at < n.order.count; at++) {
     Block *block = n.order.items[at];
     block->position = at;
     if (is_header(block))

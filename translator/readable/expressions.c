@@ -129,9 +129,9 @@ static const struct {
   Sign sign;
   bool needs_number; /* on its right. For other operands C and CUDA disagree: see arith.cl. */
 } operators[] = {
-    [LLVMAdd] = {"+", SUM, UNSIGNED},
-    [LLVMSub] = {"-", SUM, UNSIGNED},
-    [LLVMMul] = {"*", PRODUCT, UNSIGNED},
+    [LLVMAdd] = {"+", SUM, UNSIGNED, false},
+    [LLVMSub] = {"-", SUM, UNSIGNED, false},
+    [LLVMMul] = {"*", PRODUCT, UNSIGNED, false},
     [LLVMUDiv] = {"/", PRODUCT, UNSIGNED, true},
     [LLVMSDiv] = {"/", PRODUCT, SIGNED, true},
     [LLVMURem] = {"%", PRODUCT, UNSIGNED, true},
@@ -139,13 +139,13 @@ static const struct {
     [LLVMShl] = {"<<", SHIFT, UNSIGNED, true},
     [LLVMLShr] = {">>", SHIFT, UNSIGNED, true},
     [LLVMAShr] = {">>", SHIFT, SIGNED, true},
-    [LLVMAnd] = {"&", BITWISE},
-    [LLVMOr] = {"|", BITWISE},
-    [LLVMXor] = {"^", BITWISE},
-    [LLVMFAdd] = {"+", SUM},
-    [LLVMFSub] = {"-", SUM},
-    [LLVMFMul] = {"*", PRODUCT},
-    [LLVMFDiv] = {"/", PRODUCT},
+    [LLVMAnd] = {"&", BITWISE, ANY_SIGN, false},
+    [LLVMOr] = {"|", BITWISE, ANY_SIGN, false},
+    [LLVMXor] = {"^", BITWISE, ANY_SIGN, false},
+    [LLVMFAdd] = {"+", SUM, ANY_SIGN, false},
+    [LLVMFSub] = {"-", SUM, ANY_SIGN, false},
+    [LLVMFMul] = {"*", PRODUCT, ANY_SIGN, false},
+    [LLVMFDiv] = {"/", PRODUCT, ANY_SIGN, false},
 };
 
 /* Its text is NULL if C has no such operator. */
@@ -302,10 +302,12 @@ static Expression plain_form(Readable *r, LLVMValueRef value) {
 /* Is it a name and one pair of brackets? */
 static bool is_one_call(const char *text) {
   text += strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789_");
-  int depth = 0;
-  do
+  for (int depth = 0; *text;) {
     depth += (*text == '(') - (*text == ')');
-  while (*text && *++text && depth);
+    text++;
+    if (!depth)
+      break;
+  }
   return !*text;
 }
 

@@ -11,8 +11,7 @@
 
 /* Needs each kernel's first text, since it changes the IR. Adds a second to those that can take the
  * route, and a remark to the others. */
-void add_wide_texts(LLVMModuleRef module, const List *emitted, const EmitOptions *options,
-                    bool dumps);
+void add_wide_texts(LLVMModuleRef ir, const List *emitted, const EmitOptions *options, bool dumps);
 
 /* The rest is shared among this folder's files. */
 
@@ -147,7 +146,7 @@ const char *vector_type(Part part);
 /* `half` is 1 for the upper bits of a part that has more than 64. */
 const char *vector_variable(Wide *w, LLVMValueRef value, unsigned part, unsigned half);
 const char *narrow_variable(Wide *w, LLVMValueRef holder);
-const char *vector_half(Wide *w, LLVMValueRef value, unsigned part, unsigned half);
+const char *vector_half(Wide *w, LLVMValueRef value, unsigned index, unsigned half);
 const char *vector_of(Wide *w, LLVMValueRef value, unsigned part);
 /* A truth value as a vector of 0 and -1. */
 const char *truth_of(Wide *w, LLVMValueRef value, unsigned part);

@@ -1,5 +1,5 @@
 /* A libFuzzer target for the reader of PTX modules: a text is refused, or gives valid IR. It is
- * built with `exit` defined as `refuse`. */
+ * built with `exit` defined as `end_input`. */
 #include "translator/ptx_module/module.h"
 #include "translator/passes/passes.h"
 
@@ -9,7 +9,7 @@
 const char program_name[] = "fuzz";
 static jmp_buf refused;
 
-_Noreturn void refuse(int status) { longjmp(refused, status); }
+_Noreturn void end_input(int status) { longjmp(refused, status); }
 
 int LLVMFuzzerTestOneInput(const char *bytes, size_t size) {
   LLVMContextRef context = LLVMContextCreate();
