@@ -54,6 +54,7 @@ static const struct {
     {"host-calls", fail_at_host_calls},
     {"exchanges", add_exchanges},
     {"share-locals", share_local_arrays},
+    {"alignments", meet_large_alignments},
     {"split", split_at_grid_syncs},
     {"members", lift_member_pointers},
     {"legalise", legalise},

@@ -14,5 +14,6 @@ ci: fuzz-ptx
 FUZZ_RUNS ?= 10000
 fuzz-ptx: $(TESTS)/driver_api/fuzz-module
 	@rm -rf $<.corpus && mkdir $<.corpus
-	$< -seed=1 -runs=$(FUZZ_RUNS) -detect_leaks=0 -close_fd_mask=2 -verbosity=0 -timeout=60 \
-	  -artifact_prefix=$<. $<.corpus tests/driver_api/ptx
+	@# A refusal ends the real process, so what it leaves behind is no leak.
+	ASAN_OPTIONS=detect_leaks=0 $< -seed=1 -runs=$(FUZZ_RUNS) -close_fd_mask=2 -verbosity=0 \
+	  -timeout=60 -artifact_prefix=$<. $<.corpus tests/driver_api/ptx

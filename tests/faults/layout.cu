@@ -118,21 +118,22 @@ __global__ void align(int *out, int zero, int bytes) {
   extern __shared__ __align__(1024) char tile[];
   __shared__ char before[3];
   __shared__ __align__(512) char fixed[512];
-  __align__(256) char own[256];
+  __align__(1024) char own[256];
+  own[zero] = 3;
   before[zero] = 1, fixed[511 + zero] = 2;
   for (int i = 0; i < bytes; i++)
     tile[i] = 4;
   __syncthreads();
   out[0] = misalignment(tile, 1024);
   out[1] = misalignment(fixed, 512);
-  out[2] = misalignment(own, 256);
+  atomicOr(&out[2], misalignment(own, 1024) + own[bytes - 2048] - 3);
   out[3] = recurse(zero + 2);
   out[4] = before[0] + fixed[511] + tile[bytes - 1] - 7;
 }
 
 static void large_alignments() {
-  int *out = upload(std::vector<int>(5, -1));
-  align<<<1, 1, 2048>>>(out, 0, 2048);
+  int *out = upload(std::vector<int>{-1, -1, 0, -1, -1});
+  align<<<1, 40, 2048>>>(out, 0, 2048);
   auto got = download(out, 5);
   for (int i = 0; i < 5; i++)
     expect("misalignment", i, got[i], 0);

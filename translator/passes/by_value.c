@@ -24,4 +24,5 @@ void copy_by_value_parameters(LLVMModuleRef module) {
           LLVMConstInt(LLVMInt64TypeInContext(context), LLVMABISizeOfType(layout, type), false));
     }
   LLVMDisposeBuilder(builder);
+  meet_large_alignments(module);
 }

@@ -24,20 +24,21 @@ void make_nested_twins(LLVMModuleRef module);
 void optimise(LLVMModuleRef module);
 void answer_known_spaces(LLVMModuleRef module);
 void make_cooperative_twins(LLVMModuleRef module);
-void share_local_arrays(LLVMModuleRef module);
 void withdraw_unsupported_kernels(LLVMModuleRef module);
 void add_exchanges(LLVMModuleRef module);
+void share_local_arrays(LLVMModuleRef module);
+void meet_large_alignments(LLVMModuleRef module);
 void split_at_grid_syncs(LLVMModuleRef module);
 void lift_member_pointers(LLVMModuleRef module);
 void legalise(LLVMModuleRef module);
 void copy_by_value_parameters(LLVMModuleRef module);
 
-/* Runs a pipeline of LLVM's own passes, written as for `opt`. */
 /* So that neighbouring loads from shared memory can merge. */
 void align_shared_arrays(LLVMModuleRef module);
 /* Set for readable text, in which nothing should be merged or moved. */
 extern bool keeps_source_form;
 const char *first_simplifications(void);
+/* Runs a pipeline of LLVM's own passes, written as for `opt`. */
 void run_llvm_passes(LLVMModuleRef module, const char *pipeline);
 
 #endif
