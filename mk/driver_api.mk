@@ -12,6 +12,25 @@ headers: $(RTC_STAND_INS)
 $(RTC_STAND_INS):
 	@install -D -m 644 /dev/null $@
 
+# Programs carry copies of NVIDIA's, which need what is built into its NVRTC. These come first.
+RTC_NUMBERS := $(addprefix $(BUILD)/include/cudashim/rtc/,cuda_bf16.h cuda_fp16.h cuda_fp8.h)
+headers: $(RTC_NUMBERS)
+$(RTC_NUMBERS):
+	@mkdir -p $(@D) && echo '#include "../../$(@F)"' >$@
+
+RTC_BARRIERS := $(addprefix $(BUILD)/include/cudashim/rtc/cuda/, \
+  annotated_ptr barrier pipeline std/barrier)
+headers: $(RTC_BARRIERS)
+$(RTC_BARRIERS): $(BUILD)/include/cudashim/rtc/%:
+	@mkdir -p $(@D)
+	@printf '%s\n' '#include <fold_assertions.h>' '#include_next <$*>' \
+	  '#pragma pop_macro("static_assert")' >$@
+
+# Python's clients know libcu++ by this file, and without it would take another toolkit's.
+headers: $(BUILD)/include/cuda/std/version
+$(BUILD)/include/cuda/std/version:
+	@mkdir -p $(@D) && echo '#include_next <cuda/std/version>' >$@
+
 # CUDA 13 keeps these in a folder of their own, from which programs copy them for NVRTC.
 headers: $(BUILD)/include/cccl
 $(BUILD)/include/cccl:

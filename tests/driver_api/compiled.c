@@ -172,6 +172,23 @@ static void linking(void) {
   free(caller.bytes);
 }
 
+static void barrier_of_libcudacxx(void) {
+  CUmodule module =
+      loaded(build("#include <cuda/barrier>\n"
+                   "extern \"C\" __global__ void k(int *p) {\n"
+                   "  __shared__ cuda::barrier<cuda::thread_scope_block> all;\n"
+                   "  __shared__ int parts[8];\n"
+                   "  if (!threadIdx.x) init(&all, 8);\n"
+                   "  __syncthreads();\n"
+                   "  parts[threadIdx.x] = threadIdx.x;\n"
+                   "  all.arrive_and_wait();\n"
+                   "  atomicAdd(p, parts[7 - threadIdx.x] * threadIdx.x); }",
+                   OPTIONS("-arch=sm_90")));
+  CUdeviceptr word = upload(&(int){0}, 4);
+  LAUNCH(function_in(module, "k"), 8, &word);
+  EQ(word_at(word), 56);
+}
+
 static const char kernels[] =
     "extern \"C\" __global__ void add(char amount, int *p) { atomicAdd(p, amount); }\n"
     "extern \"C\" __global__ void fetch(cudaTextureObject_t t, int *p) {\n"
@@ -288,5 +305,6 @@ int main(void) {
   mistakes();
   many_threads();
   linking();
+  barrier_of_libcudacxx();
   puts("PASS");
 }

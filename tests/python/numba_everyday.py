@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 from numba import cuda, float32
+from numba.cuda.bf16 import bfloat16
 
 
 @cuda.jit
@@ -39,4 +40,15 @@ def mirror_rows(rows):
 rows = cuda.to_device(np.zeros((3, 256), np.int32))
 mirror_rows[4, 64](rows)
 np.testing.assert_array_equal(rows.copy_to_host()[2], 255)
+
+
+@cuda.jit
+def round_narrow(numbers):
+    numbers[0] = cuda.fp16.hadd(np.float16(numbers[0]), np.float16(1))
+    numbers[1] = float32(bfloat16(numbers[1]) * bfloat16(3))
+
+
+numbers = cuda.to_device(np.array([2048, 257], np.float32))
+round_narrow[1, 1](numbers)
+np.testing.assert_array_equal(numbers.copy_to_host(), [2048, 768])
 print("PASS")

@@ -24,7 +24,7 @@ static List folders_under(const char *root, bool named) {
 }
 
 static bool is_part_of_cccl(const char *folder) {
-  for (const char *const *file = WORDS("thrust/version.h", "cub/version.cuh", "cuda/std/version");
+  for (const char *const *file = WORDS("thrust/version.h", "cub/version.cuh", "cuda/std/cstddef");
        *file; file++)
     if (exists(format("%s/%s", folder, *file)))
       return !is_nvidia_include_folder(folder) && !same_file(folder, "/usr/include");
