@@ -173,17 +173,16 @@ static void linking(void) {
 }
 
 static void barrier_of_libcudacxx(void) {
-  CUmodule module =
-      loaded(build("#include <cuda/barrier>\n"
-                   "extern \"C\" __global__ void k(int *p) {\n"
-                   "  __shared__ cuda::barrier<cuda::thread_scope_block> all;\n"
-                   "  __shared__ int parts[8];\n"
-                   "  if (!threadIdx.x) init(&all, 8);\n"
-                   "  __syncthreads();\n"
-                   "  parts[threadIdx.x] = threadIdx.x;\n"
-                   "  all.arrive_and_wait();\n"
-                   "  atomicAdd(p, parts[7 - threadIdx.x] * threadIdx.x); }",
-                   OPTIONS("-arch=sm_90")));
+  CUmodule module = loaded(build("#include <cuda/barrier>\n"
+                                 "extern \"C\" __global__ void k(int *p) {\n"
+                                 "  __shared__ cuda::barrier<cuda::thread_scope_block> all;\n"
+                                 "  __shared__ int parts[8];\n"
+                                 "  if (!threadIdx.x) init(&all, 8);\n"
+                                 "  __syncthreads();\n"
+                                 "  parts[threadIdx.x] = threadIdx.x;\n"
+                                 "  all.arrive_and_wait();\n"
+                                 "  atomicAdd(p, parts[7 - threadIdx.x] * threadIdx.x); }",
+                                 OPTIONS("-arch=sm_90")));
   CUdeviceptr word = upload(&(int){0}, 4);
   LAUNCH(function_in(module, "k"), 8, &word);
   EQ(word_at(word), 56);

@@ -142,6 +142,7 @@ static const struct {
     [LLVMAnd] = {"&", BITWISE, ANY_SIGN, false},
     [LLVMOr] = {"|", BITWISE, ANY_SIGN, false},
     [LLVMXor] = {"^", BITWISE, ANY_SIGN, false},
+    /* Floating point. */
     [LLVMFAdd] = {"+", SUM, ANY_SIGN, false},
     [LLVMFSub] = {"-", SUM, ANY_SIGN, false},
     [LLVMFMul] = {"*", PRODUCT, ANY_SIGN, false},
