@@ -41,6 +41,7 @@ static const struct {
 } passes[] = {
     {"launches", lower_launches},
     {"externals", resolve_externals},
+    {"booleans", widen_booleans},
     {"prepare", prepare},
     {"inline", inline_calls},
     {"indirect-calls", resolve_indirect_calls},

@@ -1,5 +1,6 @@
 // Checks what C++ leaves undefined or open, and CUDA programs still meet: long shifts, division by
-// zero, conversions out of range, fused and rounded arithmetic, and reads from absent lanes.
+// zero, conversions out of range, fused and rounded arithmetic, reads from absent lanes, and a bool
+// that is neither 0 nor 1.
 #include "../support/check.cuh"
 
 #include <climits>
@@ -45,7 +46,31 @@ __global__ void bits_of_truth(long long *values) {
   value += __float_as_int(float(value > 4));
 }
 
+struct Readings {
+  int choice, opposite, number;
+  float real;
+};
+
+__global__ void read_flags(const bool *flags, Readings *out) {
+  const unsigned i = threadIdx.x;
+  out[i] = {flags[i] ? 1 : 0, !flags[i], flags[i], float(flags[i])};
+}
+
+static void flags_of_any_byte() {
+  const std::vector<signed char> bytes{0, 1, 2, 3, -1, -128};
+  Readings *out = upload(std::vector<Readings>(bytes.size()));
+  read_flags<<<1, bytes.size()>>>(reinterpret_cast<bool *>(upload(bytes)), out);
+  const auto got = download(out, bytes.size());
+  for (size_t i = 0; i < bytes.size(); i++) {
+    expect("a flag's choice", i, got[i].choice, bytes[i] != 0);
+    expect("its opposite", i, got[i].opposite, bytes[i] == 0);
+    expect("its number", i, got[i].number, bytes[i]);
+    expect("its float", i, got[i].real, bytes[i]);
+  }
+}
+
 int main() {
+  flags_of_any_byte();
   long long *values = upload(std::vector<long long>{4, 5});
   bits_of_truth<<<1, 2>>>(values);
   expect("bits of false", 0, download(values, 2)[0], 4);

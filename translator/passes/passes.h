@@ -16,6 +16,7 @@ void recover_pointers(LLVMModuleRef module);
 void link_libdevice(LLVMModuleRef module);
 void match_calls(LLVMModuleRef module);
 void intrinsics_to_assembly(LLVMModuleRef module);
+void widen_booleans(LLVMModuleRef module);
 void prepare(LLVMModuleRef module);
 void lower_nvvm(LLVMModuleRef module);
 void inline_calls(LLVMModuleRef module);
