@@ -121,9 +121,17 @@ template __host__ __device__ int count(const std::string &);
 
 struct OnDevice {
   __device__ int operator()() const { return __popc(threadIdx.x + 7); }
+  static __device__ int lanes() { return warpSize; }
 };
+template <class T> int by_pass() {
+#ifdef __CUDA_ARCH__
+  return T::lanes();
+#else
+  return 4;
+#endif
+}
 struct OnHost {
-  int operator()() const { return look_up(0) > 9 ? throw 1 : 4; }
+  int operator()() const { return look_up(0) > 9 ? throw 1 : by_pass<OnDevice>(); }
 };
 template <class F> __host__ __device__ int call_if(bool wanted, F f) { return wanted ? f() : -1; }
 

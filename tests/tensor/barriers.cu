@@ -15,13 +15,14 @@ __global__ void by_number(int *out) {
   __shared__ int slot[32];
   int warp = threadIdx.x / 32, lane = threadIdx.x % 32, sum = 0;
   BARRIER("bar.sync %0;", "n"(7));
+  __barrier_sync(6);
   for (int step = 0; step < STEPS && warp != 3; step++)
     if (warp == 0) {
       slot[lane] = step * lane;
       BARRIER("bar.arrive 1, %0;", "n"(96));
       BARRIER("bar.sync 2, %0;", "r"(96));
     } else if (warp < 3) {
-      BARRIER("barrier.sync %0, 96;", "r"(1));
+      __barrier_sync_count(1, 96);
       sum += slot[31 - lane];
       BARRIER("barrier.cta.arrive %0, 96;", "n"(2));
     } else {

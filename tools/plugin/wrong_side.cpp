@@ -60,7 +60,11 @@ struct Complaints : ExternalSemaSource {
   void ReadDeclsToCheckForDeferredDiags(llvm::SmallSetVector<Decl *, 4> &) override {
     for (auto &[caller, complaints] : sema.DeviceDeferredDiags) {
       bool dropping = false;
-      if (is_for_both(caller))
+      /* The host's pass judges a host function. What the device's pass sees of it never runs. */
+      if (sema.getLangOpts().CUDAIsDevice &&
+          sema.CUDA().IdentifyTarget(caller) == CUDAFunctionTarget::Host)
+        complaints.clear();
+      else if (is_for_both(caller))
         llvm::erase_if(complaints, [&](const PartialDiagnosticAt &each) {
           return dropping = is_about_marked(each.second) ||
                             (dropping && each.second.getDiagID() == diag::note_previous_decl);

@@ -37,6 +37,13 @@ __CUDASHIM_DEVICE int __syncthreads_and(int predicate) {
   return __syncthreads_count(!predicate) == 0;
 }
 
+__CUDASHIM_DEVICE void __barrier_sync(unsigned __number) {
+  asm volatile("barrier.sync %0;" : : "r"(__number) : "memory");
+}
+__CUDASHIM_DEVICE void __barrier_sync_count(unsigned __number, unsigned __threads) {
+  asm volatile("barrier.sync %0, %1;" : : "r"(__number), "r"(__threads) : "memory");
+}
+
 __CUDASHIM_DEVICE void __threadfence_block() { __nvvm_membar_cta(); }
 __CUDASHIM_DEVICE void __threadfence() { __nvvm_membar_gl(); }
 __CUDASHIM_DEVICE void __threadfence_system() { __nvvm_membar_sys(); }
