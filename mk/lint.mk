@@ -13,13 +13,16 @@ LINT_FILES := $(foreach file,$(sort $(shell find $(LINT_FOLDERS) -type f \( -nam
 # include folders, as `tidy/FOLDER/%: TIDY_FLAGS += ...`.
 TIDY_TARGETS := $(addprefix tidy/,$(filter %.c %.cu %.cpp,$(LINT_FILES)))
 TIDY_FLAGS = $(PROJECT_CPPFLAGS) -Wall -Wextra
-TIDY_FLAGS.c = -std=c11 -isystem $(shell $(LLVM_CONFIG) --includedir)
-TIDY_FLAGS.cpp = -std=c++17
+# The steps that the analyser may take in one function. Its own 225,000 cost minutes in a C++ file.
+analyser_steps = -Xclang -analyzer-config -Xclang max-nodes=$(1)
+TIDY_FLAGS.c = -std=c11 -isystem $(shell $(LLVM_CONFIG) --includedir) $(call analyser_steps,50000)
+TIDY_FLAGS.cpp = -std=c++17 $(call analyser_steps,10000)
 TIDY_FLAGS.cu = -std=c++17 -x cuda --cuda-host-only --cuda-gpu-arch=sm_70 -nocudainc -nocudalib \
   --cuda-path=/nonexistent -Xclang -target-sdk-version=12.0 -D__CUDACC__ -include cuda_runtime.h
 # CUDA's indices are unsigned, and programs keep them in int and compare them with int. The tests and
 # benchmarks must be written as those programs are.
 TIDY_FLAGS.cu += -Wno-sign-compare
+TIDY_FLAGS.cu += $(call analyser_steps,10000)
 TIDY_OPTIONS.cu = --checks=-bugprone-narrowing-conversions
 
 .PHONY: lint lint-format lint-scripts lint-layers format $(TIDY_TARGETS)
