@@ -31,7 +31,7 @@ TEST_ENV_gpu_routes := CUDASHIM_POINTERS=handles CUDASHIM_WARPS=portable CUDASHI
 TEXTS := $(BUILD)/tests/devices/texts
 $(TEXTS): $(call objects,tests/devices/parts/texts.c src/core/build/loader.c)
 	@mkdir -p $(@D)
-	$(CC) $(LDFLAGS) $^ -o $@
+	$(CC) $(LDFLAGS) $^ -lzstd -o $@
 
 CHECKED_PROGRAMS := $(patsubst %.cu,$(BUILD)/%,$(wildcard tests/kernels/*.cu tests/tensor/*.cu) \
   tests/devices/limits.cu tests/math/intrinsics.cu tests/texture/textures.cu)

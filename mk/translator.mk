@@ -19,4 +19,4 @@ $(WIDE_HELPERS): translator/wide/helpers.cl translator/wide/helpers.s \
 # libstdc++ has the demangler.
 $(TRANSLATOR): $(TRANSLATOR_OBJECTS) $(SUPPORT_OBJECTS) $(HELPER_OBJECT) $(WIDE_HELPERS)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@ $(shell $(LLVM_CONFIG) --ldflags --libs) -lstdc++ -lm
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@ $(shell $(LLVM_CONFIG) --ldflags --libs) -lstdc++ -lzstd -lm

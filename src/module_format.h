@@ -6,7 +6,7 @@
  * released version is never changed: raise CS_MODULE_VERSION and keep loading the old one. The
  * block may sit at any alignment, so read it with memcpy.
  *
- * src/core/build/format_1.h has what differed in format 1.
+ * src/core/build/format_1.h has what differed in format 1. Format 2 had no compressed pieces.
  *
  * A kernel is built for one of the routes in routes.def, as OpenCL C 1.2, with that route's macro
  * set to 1, and these, each optional:
@@ -53,7 +53,7 @@
 #include <string.h>
 
 #define CS_MODULE_MAGIC "CUDASHIM"
-enum { CS_MODULE_VERSION = 2 };
+enum { CS_MODULE_VERSION = 3 };
 
 /* The compute capability that devices report and that cudashim-cc aims at, as __CUDA_ARCH__. */
 enum { CS_ARCHITECTURE = 800 };
@@ -69,7 +69,8 @@ typedef struct {
   uint32_t version;
   uint32_t size;           /* of the whole module */
   uint64_t checksum;       /* cs_module_checksum of every byte after this field */
-  cs_span pieces;          /* cs_span: strings of OpenCL C, which kernels share */
+  cs_span pieces;          /* cs_span: strings of OpenCL C, which kernels share. One that is a
+                            * Zstandard frame, with its size stated, stands for its content. */
   cs_span kernels;         /* cs_module_kernel, sorted by name as strcmp does */
   cs_span variables;       /* cs_module_variable, sorted likewise */
   cs_span relocations;     /* uint64_t: offsets of 8-byte words, at any alignment, in the variables'

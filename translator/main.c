@@ -82,6 +82,14 @@ static void stop_on_errors(void) {
     exit(1);
 }
 
+static void verify(LLVMModuleRef module, const char *pass) {
+  char *problem;
+  if (LLVMVerifyModule(module, LLVMReturnStatusAction, &problem))
+    fatal("internal fault: the IR is invalid after the pass '%s': %s", pass, problem);
+  LLVMDisposeMessage(problem);
+}
+
+/* Verifying after every pass takes a tenth of the time, so only a dump asks for that. */
 static void run_passes(LLVMModuleRef module, const Options *options) {
   if (options->readable)
     mark_source_names(module);
@@ -90,10 +98,8 @@ static void run_passes(LLVMModuleRef module, const Options *options) {
     stop_on_errors();
     if (dumps_after(options, passes[i].name))
       LLVMDumpModule(module);
-    char *problem;
-    if (LLVMVerifyModule(module, LLVMReturnStatusAction, &problem))
-      fatal("internal fault: the pass '%s' left invalid IR: %s", passes[i].name, problem);
-    LLVMDisposeMessage(problem);
+    if (*options->dump_after || i + 1 == COUNT_OF(passes) || passes[i + 1].run == optimise)
+      verify(module, passes[i].name);
   }
 }
 

@@ -27,14 +27,14 @@ $(BUILD)/obj/$(1)/%.o: %.c
 
 $(RUNTIME_TESTS)/$(1)/$(RUNTIME_SONAME): $(call sanitized_objects,$(1))
 	@mkdir -p $$(@D)
-	$(SANITIZER_CC) -shared -pthread $(SANITIZE_$(1)) $$^ -lOpenCL -lm -o $$@
+	$(SANITIZER_CC) -shared -pthread $(SANITIZE_$(1)) $$^ -lOpenCL -lzstd -lm -o $$@
 endef
 $(foreach kind,address thread,$(eval $(call sanitized_runtime,$(kind))))
 
 $(RUNTIME_TESTS)/faults: $(BUILD)/obj/tests/runtime/parts/inject.o \
     $(BUILD)/obj/tests/runtime/parts/faults.o $(call sanitized_objects,address)
 	@mkdir -p $(@D)
-	$(SANITIZER_CC) -pthread $(SANITIZE_address) $^ -lOpenCL -lm -o $@ \
+	$(SANITIZER_CC) -pthread $(SANITIZE_address) $^ -lOpenCL -lzstd -lm -o $@ \
 	  $$(nm $< | sed -n 's/.* T __wrap_/-Wl,--wrap=/p')
 
 $(RUNTIME_TESTS)/fuzz-loader: src/core/build/loader.c
@@ -42,7 +42,8 @@ $(RUNTIME_TESTS)/fuzz-records: src/core/base/records.c
 $(RUNTIME_TESTS)/fuzz-%: tests/runtime/fuzz/%.c src/module_format.h \
     tests/runtime/parts/module.h
 	@mkdir -p $(@D)
-	$(FUZZER_CC) -O1 $(SANITIZER_FLAGS) $(SANITIZE_address) -fsanitize=fuzzer $(filter %.c,$^) -o $@
+	$(FUZZER_CC) -O1 $(SANITIZER_FLAGS) $(SANITIZE_address) -fsanitize=fuzzer $(filter %.c,$^) \
+	  -lzstd -o $@
 
 runtime/test_reliability_ENV = \
   ADDRESS_SANITIZER=$(shell $(SANITIZER_CC) -print-file-name=libasan.so) \

@@ -29,7 +29,8 @@ static const char lenient_flags[] =
     "-Wno-reserved-user-defined-literal -Wno-invalid-constexpr -Wno-enum-constexpr-conversion "
     "-Wno-missing-template-arg-list-after-template-kw -Wno-address-of-temporary "
     "-Wno-dynamic-exception-spec -Wno-invalid-source-encoding -Wno-vla-cxx-extension "
-    "-Wno-error=return-mismatch -Wno-cuda-compat -Wno-deprecated-literal-operator";
+    "-Wno-error=return-mismatch -Wno-cuda-compat -Wno-deprecated-literal-operator "
+    "-Wno-c++98-compat-extra-semi";
 
 /* NVRTC has no system headers, and libraries know it by the macros that it lacks. Debian's libcu++
  * is in /usr/include. */

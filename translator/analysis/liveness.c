@@ -8,7 +8,8 @@ typedef struct {
   LLVMValueRef value;
   LLVMValueRef *walked; /* by block position: the last value whose walk came in at its end */
   List pending;         /* Blocks */
-  Map saved;
+  List points;          /* the List of each point, in the function's order */
+  Map passed;           /* from an instruction to the number of points before it */
 } Walk;
 
 static void live_out_of(Walk *w, Block *block) {
@@ -18,15 +19,20 @@ static void live_out_of(Walk *w, Block *block) {
   }
 }
 
+static size_t points_before(const Walk *w, LLVMValueRef instruction) {
+  return (uintptr_t)map_get(&w->passed, instruction);
+}
+
 static void live_before(Walk *w, LLVMValueRef instruction) {
-  const Block *block = block_of(w->kernel, LLVMGetInstructionParent(instruction));
-  while ((instruction = LLVMGetPreviousInstruction(instruction))) {
-    if (instruction == w->value)
-      return;
-    List *saved = map_get(&w->saved, instruction);
-    if (saved && (!saved->count || saved->items[saved->count - 1] != w->value))
+  LLVMBasicBlockRef home = LLVMGetInstructionParent(instruction);
+  bool born_here = LLVMIsAInstruction(w->value) && LLVMGetInstructionParent(w->value) == home;
+  LLVMValueRef first = born_here ? LLVMGetNextInstruction(w->value) : LLVMGetFirstInstruction(home);
+  for (size_t i = points_before(w, first), end = points_before(w, instruction); i < end; i++) {
+    List *saved = w->points.items[i];
+    if (!saved->count || saved->items[saved->count - 1] != w->value)
       list_add(saved, w->value);
   }
+  const Block *block = born_here ? NULL : block_of(w->kernel, home);
   for (size_t i = 0; block && i < block->node.previous.count; i++)
     live_out_of(w, block->node.previous.items[i]);
 }
@@ -51,13 +57,21 @@ static void follow(Walk *w, LLVMValueRef value) {
 
 /* `saved` has an empty List for each point. */
 static Map live_across(const Kernel *kernel, const Function *function, Map saved) {
-  Walk walk = {.kernel = kernel, .saved = saved};
+  if (!saved.entries)
+    return saved;
+  Walk walk = {.kernel = kernel};
+  FOR_INSTRUCTIONS (instruction, function->ir) {
+    map_put(&walk.passed, instruction, (void *)(uintptr_t)walk.points.count);
+    List *point = map_get(&saved, instruction);
+    if (point)
+      list_add(&walk.points, point);
+  }
   walk.walked = NEW(LLVMValueRef, function->blocks.count);
   for (unsigned i = 0; i < LLVMCountParams(function->ir); i++)
     follow(&walk, LLVMGetParam(function->ir, i));
   FOR_INSTRUCTIONS (instruction, function->ir)
     follow(&walk, instruction);
-  return walk.saved;
+  return saved;
 }
 
 Map live_across_calls(const Kernel *kernel, const Function *function) {

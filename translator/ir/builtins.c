@@ -101,15 +101,33 @@ static const Builtin builtins[] = {
     MATH("ldexp", "cs_exact_ldexp$f($0, $1)", "exact"),
 };
 
-const Builtin *builtin_of(LLVMValueRef call) {
-  LLVMValueRef callee = callee_of(call);
-  if (!callee || !LLVMIsDeclaration(callee))
-    return NULL;
-  const char *name = name_of(callee);
+static const Builtin *builtin_named(const char *name) {
   for (size_t i = 0; i < COUNT_OF(builtins); i++)
     if (name_matches(name, builtins[i].name))
       return &builtins[i];
   return NULL;
+}
+
+typedef struct {
+  const char *name;
+  const Builtin *builtin;
+} Answer;
+
+/* Every analysis asks this of every call. A function's address may be used again for another. */
+const Builtin *builtin_of(LLVMValueRef call) {
+  static Map answers;
+  LLVMValueRef callee = callee_of(call);
+  if (!callee || !LLVMIsDeclaration(callee))
+    return NULL;
+  const char *name = name_of(callee);
+  Answer *answer = map_get(&answers, callee);
+  if (!answer || !equal(answer->name, name)) {
+    answer = NEW(Answer, 1);
+    answer->name = format("%s", name);
+    answer->builtin = builtin_named(name);
+    map_put(&answers, callee, answer);
+  }
+  return answer->builtin;
 }
 
 SyncKind sync_kind(LLVMValueRef call) {

@@ -3,6 +3,7 @@
 #include "writer.h"
 
 #include <stdlib.h>
+#include <zstd.h>
 
 static const char include_line[] = "#include <cudashim/";
 
@@ -107,8 +108,25 @@ static cs_span pack_string(Packer *p, const char *string) {
   return span;
 }
 
+/* Libraries of templates have gigabytes of text, more than a linker can place. */
+static cs_span pack_compressed(Packer *p, const char *text, size_t length) {
+  enum { LEVEL = 9 };
+  size_t room = ZSTD_compressBound(length);
+  char *frame = NEW(char, room + 1);
+  size_t size = ZSTD_compress(frame, room, text, length, LEVEL);
+  if (ZSTD_isError(size))
+    fatal("cannot compress a kernel: %s", ZSTD_getErrorName(size));
+  frame[size] = 0;
+  cs_span span = pack(p, &(Text){frame, size + 1, 0}, 1);
+  span.count--;
+  return span;
+}
+
 static uint32_t pack_piece(Packer *p, const char *text) {
-  cs_span span = pack_string(p, text);
+  enum { LEAST_COMPRESSED = 4096 };
+  size_t length = strlen(text);
+  cs_span span =
+      length < LEAST_COMPRESSED ? pack_string(p, text) : pack_compressed(p, text, length);
   text_append(&p->pieces, &span, sizeof span);
   return (uint32_t)(p->pieces.size / sizeof span - 1);
 }

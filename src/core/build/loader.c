@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <zstd.h>
 
 enum { MAX_PARAMETERS = 1 << 15, MAX_PARAMETER_BYTES = 1 << 20, MAX_SOURCE_BYTES = 1 << 30 };
 
@@ -117,6 +118,18 @@ static bool good_arguments(const cs_image *image, const cs_module_kernel *kernel
   return named_count == kernel->parameters.count && spill_needed <= spill_size;
 }
 
+static bool is_compressed(const cs_image *image, cs_span piece) {
+  const uint32_t magic = ZSTD_MAGICNUMBER;
+  return piece.count >= sizeof magic && !memcmp(image->bytes + piece.offset, &magic, sizeof magic);
+}
+
+/* More than MAX_SOURCE_BYTES for a frame that does not say. */
+static uint64_t piece_length(const cs_image *image, cs_span piece) {
+  return is_compressed(image, piece)
+             ? ZSTD_getFrameContentSize(image->bytes + piece.offset, piece.count)
+             : piece.count;
+}
+
 static bool good_text(const cs_image *image, cs_span pieces) {
   if (!fits(image, pieces, sizeof(uint32_t)))
     return false;
@@ -128,7 +141,7 @@ static bool good_text(const cs_image *image, cs_span pieces) {
     if (index >= image->header.pieces.count)
       return false;
     ITEM(image, image->header.pieces, index, &piece);
-    source_bytes += piece.count;
+    source_bytes += piece_length(image, piece);
   }
   return source_bytes <= MAX_SOURCE_BYTES;
 }
@@ -164,7 +177,7 @@ static const char *bad_part(const cs_image *image) {
   for (uint32_t i = 0; i < header->pieces.count; i++) {
     cs_span text;
     ITEM(image, header->pieces, i, &text);
-    if (!is_string(image, text))
+    if (!is_string(image, text) || piece_length(image, text) > MAX_SOURCE_BYTES)
       return "source text";
   }
   for (uint32_t i = 0; i < header->kernels.count; i++) {
@@ -246,23 +259,36 @@ bool cs_image_find_variable(const cs_image *image, const char *name, cs_module_v
   return true;
 }
 
-/* A piece that is marked in `seen` is left out, if there is such a list. */
-static size_t join_pieces(const cs_image *image, cs_span pieces, bool *seen, char *source) {
+static cs_span piece_at(const cs_image *image, cs_span pieces, uint32_t place, uint32_t *index) {
+  cs_span piece;
+  ITEM(image, pieces, place, index);
+  ITEM(image, image->header.pieces, *index, &piece);
+  return piece;
+}
+
+static size_t joined_length(const cs_image *image, cs_span pieces) {
   size_t length = 0;
-  for (uint32_t i = 0; i < pieces.count; i++) {
-    uint32_t index;
-    cs_span piece;
-    ITEM(image, pieces, i, &index);
-    ITEM(image, image->header.pieces, index, &piece);
-    if (seen && seen[index])
-      continue;
-    if (seen)
-      seen[index] = true;
-    if (source)
-      memcpy(source + length, cs_image_string(image, piece), piece.count);
-    length += piece.count;
-  }
+  for (uint32_t i = 0, index; i < pieces.count; i++)
+    length += piece_length(image, piece_at(image, pieces, i, &index));
   return length;
+}
+
+/* Leaves out the pieces that are marked in `seen`, and marks the rest. Returns the end of what it
+ * wrote, or null if a piece cannot be unpacked. */
+static char *join_pieces(const cs_image *image, cs_span pieces, bool *seen, char *end) {
+  for (uint32_t i = 0, index; i < pieces.count; i++) {
+    cs_span piece = piece_at(image, pieces, i, &index);
+    if (seen[index])
+      continue;
+    seen[index] = true;
+    size_t length = piece_length(image, piece);
+    if (!is_compressed(image, piece))
+      memcpy(end, cs_image_string(image, piece), length);
+    else if (ZSTD_decompress(end, length, cs_image_string(image, piece), piece.count) != length)
+      return NULL;
+    end += length;
+  }
+  return end;
 }
 
 static cs_span pieces_of(const cs_image *image, const cs_module_kernel *kernel, cs_route_bit route,
@@ -276,26 +302,29 @@ static cs_span pieces_of(const cs_image *image, const cs_module_kernel *kernel, 
   return pieces;
 }
 
+static char *source_of(const cs_image *image, const cs_module_kernel *const *kernels, size_t count,
+                       cs_route_bit route, uint32_t flags) {
+  size_t room = 1;
+  for (size_t i = 0; i < count; i++)
+    room += joined_length(image, pieces_of(image, kernels[i], route, flags));
+  bool *seen = calloc(image->header.pieces.count + (size_t)1, sizeof *seen);
+  char *source = seen ? calloc(room, 1) : NULL, *end = source;
+  for (size_t i = 0; i < count && end; i++)
+    end = join_pieces(image, pieces_of(image, kernels[i], route, flags), seen, end);
+  free(seen);
+  if (!end)
+    free(source);
+  return end ? source : NULL;
+}
+
 char *cs_image_source(const cs_image *image, const cs_module_kernel *kernel, cs_route_bit route,
                       uint32_t flags) {
-  cs_span pieces = pieces_of(image, kernel, route, flags);
-  char *source = malloc(join_pieces(image, pieces, NULL, NULL) + 1);
-  if (source)
-    source[join_pieces(image, pieces, NULL, source)] = 0;
-  return source;
+  return source_of(image, &kernel, 1, route, flags);
 }
 
 char *cs_image_joint_source(const cs_image *image, const cs_module_kernel *const *kernels,
                             size_t count, cs_route_bit route) {
-  size_t room = 1, length = 0;
-  for (size_t i = 0; i < count; i++)
-    room += join_pieces(image, pieces_of(image, kernels[i], route, 0), NULL, NULL);
-  bool *seen = calloc(image->header.pieces.count + (size_t)1, sizeof *seen);
-  char *source = seen ? calloc(room, 1) : NULL;
-  for (size_t i = 0; i < count && source; i++)
-    length += join_pieces(image, pieces_of(image, kernels[i], route, 0), seen, source + length);
-  free(seen);
-  return source;
+  return source_of(image, kernels, count, route, 0);
 }
 
 size_t cs_image_initial_bytes(const cs_image *image) {

@@ -39,7 +39,7 @@ static inline void cs_image_item(const cs_image *image, cs_span table, size_t in
 }
 
 /* The kernel's whole program for one of its routes, for the caller to free. It has these CS_TEXT_
- * flags if any has. Null when memory runs out. */
+ * flags if any has. Null when memory runs out, or a piece cannot be unpacked. */
 char *cs_image_source(const cs_image *image, const cs_module_kernel *kernel, cs_route_bit route,
                       uint32_t flags);
 /* One program for several kernels, in which the pieces that they share come once. */
