@@ -42,6 +42,23 @@ START_TEST(devices_shows_the_routes) {
 }
 END_TEST
 
+START_TEST(scripts_can_query_the_devices) {
+  const char *smi = build_path("lib/cudashim/toolkit/spare-bin/nvidia-smi");
+  ck_assert_contains(expect_success(RUN(TOOL, "exec", "printenv", "PATH")).out, "/spare-bin\n");
+  ck_assert_contains(expect_success(RUN(smi, "-L")).out, "GPU 0: ");
+  ck_assert_contains(expect_success(RUN(smi)).out, "CUDA Version: 12.4");
+  outcome row = RUN(smi, "--query-gpu=index,compute_cap,power.draw", "--format=csv", "-i", "0");
+  ck_assert_str_eq(expect_success(row).out, "index, compute_cap, power.draw [W]\n0, 8.0, [N/A]\n");
+  row = RUN(TOOL, "smi", "--query-gpu", "memory.total", "--format=csv,noheader,nounits", "--id=0");
+  char *rest;
+  ck_assert_int_gt(strtol(expect_success(row).out, &rest, 10), 0);
+  ck_assert_str_eq(rest, "\n");
+  expect_refusal(RUN(smi, "--query-gpu=colour"), "colour is not a field");
+  expect_refusal(RUN(smi, "-i", "99"), "no device 99");
+  expect_refusal(RUN(smi, "--gpu-reset"), "only queries");
+}
+END_TEST
+
 START_TEST(doctor_runs_a_kernel_and_the_cache_keeps_it) {
   const char *const *env = LIST(format("XDG_CACHE_HOME=%s", temp_folder()), "CUDASHIM_CACHE_SIZE");
   ck_assert_contains(expect_success(tool_with(env, "cache")).out, "entries  0\n");
@@ -116,6 +133,7 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, usage_is_explained);
   tcase_add_test(tests, exec_and_env_agree);
   tcase_add_test(tests, devices_shows_the_routes);
+  tcase_add_test(tests, scripts_can_query_the_devices);
   tcase_add_test(tests, doctor_runs_a_kernel_and_the_cache_keeps_it);
   tcase_add_test(tests, a_filled_cache_spares_every_build);
   tcase_add_test(tests, doctor_says_how_to_mend);

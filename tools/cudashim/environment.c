@@ -28,14 +28,16 @@ static const char *first_in(const char *variable, const char *folder) {
 
 /* Names and values, in turn. */
 static List settings(void) {
-  static const char *const roots[] = {"CUDA_HOME",         "CUDA_PATH",         "CUDA_ROOT",
-                                      "CUDA_DIR",          "CUDA_INSTALL_PATH", "CUDA_BIN_PATH",
-                                      "CUDA_TOOLKIT_ROOT", "CUDAToolkit_ROOT"};
+  static const char *const roots[] = {
+      "CUDA_HOME",     "CUDA_PATH",         "CUDA_ROOT",        "CUDA_DIR", "CUDA_INSTALL_PATH",
+      "CUDA_BIN_PATH", "CUDA_TOOLKIT_ROOT", "CUDAToolkit_ROOT", "CUDAPATH", "CUDA_TOOLKIT_PATH"};
   List all = {0};
   for (size_t i = 0; i < COUNT_OF(roots); i++)
     ADD(&all, roots[i], toolkit_path(""));
   ADD(&all, "CUDACXX", toolkit_path("bin/nvcc"));
-  ADD(&all, "PATH", first_in("PATH", toolkit_path("bin")));
+  const char *path = first_in("PATH", toolkit_path("bin")), *spare = toolkit_path("spare-bin");
+  /* The machine's own nvidia-smi does more than ours, and so comes first. */
+  ADD(&all, "PATH", list_has(split(path, ":"), spare) ? path : format("%s:%s", path, spare));
   ADD(&all, "CMAKE_PREFIX_PATH", first_in("CMAKE_PREFIX_PATH", toolkit_path("")));
   /* The host compiler may be run directly, and NVIDIA's files may be on its default paths. */
   ADD(&all, "C_INCLUDE_PATH", first_in("C_INCLUDE_PATH", toolkit_path("default-include")));

@@ -16,6 +16,7 @@ static const struct {
     {"exec", "COMMAND...", 1, SIZE_MAX, exec_command, "Run a build with cudashim as the toolkit"},
     {"env", "", 0, 0, env_command, "Print the same settings, for a shell's eval"},
     {"devices", "", 0, 0, devices_command, "List the devices, with their routes and features"},
+    {"smi", "[OPTION]...", 0, SIZE_MAX, smi_command, "Answer the queries of nvidia-smi"},
     {"doctor", "", 0, 0, doctor_command, "Check the installation, and say how to mend it"},
     {"selftest", "[WORD]", 0, 1, selftest_command, "Run self-checking kernels on the device"},
     {"scan", "PATH...", 1, SIZE_MAX, scan_command, "Find unsupported CUDA in a source tree"},
@@ -76,11 +77,12 @@ static int dispatch(const char *name, char **rest) {
 }
 
 int main(int count, char **words) {
-  if (count < 2) {
+  bool is_smi = count && equal(base_name(words[0]), "nvidia-smi");
+  if (count < 2 && !is_smi) {
     print_usage(stderr);
     return EXIT_USAGE;
   }
-  int status = dispatch(words[1], words + 2);
+  int status = is_smi ? dispatch("smi", words + 1) : dispatch(words[1], words + 2);
   if (fflush(stdout) != 0 || ferror(stdout))
     fatal("cannot write to the standard output");
   return status;

@@ -16,6 +16,7 @@ int env_command(List words);
 int exec_command(List words);
 int scan_command(List words);
 int selftest_command(List words);
+int smi_command(List words);
 
 /* The runtime is loaded on demand, so that the tool still starts where the runtime cannot. Returns
  * the reason that it did not load, or null. */
