@@ -39,6 +39,7 @@ START_TEST(phases_write_what_they_name) {
   ck_assert_str_eq(read_file("a.d", NULL), "a.o: a.cpp\n");
   ck_assert_contains(listing("kept"), "a.cudashim.cl");
   expect_pass(CC("a.o", "-lcuda", "-lcudart", "-lcudart_static", "-lcudadevrt", "--run"));
+  expect_pass(CC("--run", "\"a.out\""));
   ck_assert_contains(RUN("readelf", "-d", "a.out").out, "(RUNPATH)");
 
   expect_success(CC("-x", "cu", "-cuda", "a.cpp"));

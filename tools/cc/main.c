@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 const char program_name[] = "cudashim-cc";
 
@@ -158,6 +159,17 @@ static int run_program(const request *job, const char *program) {
   return announce(job, argv) ? finish_process(start_process((process){.argv = argv})) : 0;
 }
 
+/* nvcc runs a program that is already built. Meson tests a compiler so, and quotes the name for the
+ * shell that nvcc uses. */
+static const char *built_program(const request *job) {
+  if (!job->run || job->inputs.count != 1)
+    return NULL;
+  const char *name = job->inputs.strings[0];
+  if (!exists(name) && strlen(name) > 2 && name[0] == '"' && ends_with(name, "\""))
+    name = format("%.*s", (int)strlen(name) - 2, name + 1);
+  return !is_for_linker(name) && !language_of(job, name) && access(name, X_OK) == 0 ? name : NULL;
+}
+
 static int link_all(const request *job, List inputs) {
   const char *output = job->output;
   if (job->last_phase == PHASE_ARCHIVE) {
@@ -205,6 +217,9 @@ int main(int count, char **words) {
   parse_command_line(&job, count, words);
   if (job.verbose || job.dry_run)
     show_settings(&job);
+  const char *built = built_program(&job);
+  if (built)
+    return run_program(&job, built);
   job.inputs = link_inputs(job.inputs);
   check_inputs(&job);
   if (makes_image(&job))
