@@ -26,6 +26,11 @@ inline __attribute__((always_inline)) long double __cudashim_logl(long double __
 
 #include <cudashim/device/dialect.h>
 
+/* nvcc's wrappers for lambdas include this, and programs count on all that comes with it. */
+#ifdef __CUDACC_EXTENDED_LAMBDA__
+#include <functional>
+#endif
+
 /* NVIDIA's runtime has the same names, and would crash on this file's device code. It lacks this
  * one, which the linker then prints. If both are linked, ours finds out whose functions the program
  * got. */

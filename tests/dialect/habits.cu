@@ -30,6 +30,10 @@ template <class T> struct Traits {
   template <int N> static __device__ T times(T x) { return N * x; }
 };
 
+namespace outer { namespace inner { template <class T> __device__ T scaled(T x); } }
+template <class T> __device__ T outer::inner::scaled(T x, T by) { return x * by; }
+__global__ void scale(int *out) { *out = outer::inner::scaled(*out, 3); }
+
 __device__ int without_return(int *out) { *out += 1000; }
 
 template <class T> __global__ void mirror(T *out) {
@@ -172,6 +176,8 @@ main(int count, char **) {
     expect(name, i, seen[i] + zeros[i], 21 * (3 - i) + 1104);
   mirror<<<1, 4>> >(out);
   EQ(download(out, 1)[0], 1167);
+  scale<<<1, 1>>>(out);
+  EQ(download(out, 1)[0], 3501);
   check_others(count + 2);
   return verdict();
 }

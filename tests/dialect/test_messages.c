@@ -35,9 +35,16 @@ START_TEST(a_repair_warns_and_the_library_does_not) {
   write_file(".", "a.cu",
              "#include <algorithm>\nvoid sort(int *a) { std::stable_sort(a, a + 9); }\n"
              "__global__ void k(int *p) { *p = (int)p; }\n"
-             "__device__ int f(int x) {\n#ifdef __CUDA_ARCH__\nreturn x;\n#endif\n}\n");
+             "__device__ int f(int x) {\n#ifdef __CUDA_ARCH__\nreturn x;\n#endif\n}\n"
+             "__global__ void less(int *p, unsigned n) { *p = *p < n; }\n");
   ck_assert_str_eq(expect_success(CC("-c", "a.cu", "-Xcompiler=-Wextra")).err,
                    "a.cu:3: warning: as with nvcc, the cast keeps the pointer's low bits\n");
+}
+END_TEST
+
+START_TEST(extended_lambdas_bring_the_functional_header) {
+  write_file(".", "a.cu", "std::function<int(int)> f;\n");
+  expect_success(CC("-c", "--extended-lambda", "a.cu"));
 }
 END_TEST
 
@@ -67,5 +74,6 @@ void add_tests(TCase *tests) {
   tcase_add_checked_fixture(tests, enter_new_folder, NULL);
   tcase_add_loop_test(tests, is_refused, 0, sizeof refused / sizeof *refused);
   tcase_add_test(tests, a_repair_warns_and_the_library_does_not);
+  tcase_add_test(tests, extended_lambdas_bring_the_functional_header);
   tcase_add_test(tests, a_call_of_the_wrong_side_fails_when_it_runs);
 }

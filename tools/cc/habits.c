@@ -276,6 +276,27 @@ static void make_zero_a_pointer(place sign) {
     put_before(sign, on_device(sign, "(void *)"));
 }
 
+/* template <class T> __device__ void space::f(T) {}, where the namespace declares no such f. */
+static void define_in_namespace(place name) {
+  place start = in_statement(name, "template"), scope = name, end = name;
+  while (is(scope, -1, "::") && token_at(scope, -2).kind == TOKEN_NAME)
+    scope.at -= 2;
+  for (; is_inside(end) && !is(end, 0, "{") && !is(end, 0, ";"); end.at++)
+    end = partner(end, "(", ")", 1);
+  if (!is_inside(start) || start.at > name.at || scope.at == name.at || !is(end, 0, "{") ||
+      !is_inside(in_statement(name, "__device__")) || !is_inside(partner(end, "{", "}", 1)))
+    return;
+  Text opening = {0}, closing = {0};
+  for (; scope.at < name.at; scope.at += 2) {
+    text_print(&opening, "namespace %s {", spelling_at(scope));
+    text_print(&closing, "}");
+    replace(scope, 0, "");
+    replace(scope, 1, "");
+  }
+  put_before(start, text_string(&opening));
+  put_before(partner(end, "{", "}", 1), text_string(&closing));
+}
+
 static void defer_body(place name) { put_before(name, "_Pragma(\"cudashim defer\")"); }
 
 /* If a kernel does reach the function, the translator will miss it. */
@@ -391,6 +412,8 @@ const habit habits[] = {
     {"use of undeclared identifier", defer_body, IN_TEMPLATE | AT_LAUNCH | AT_FUNCTION,
      "this template launches a kernel that is not yet declared, so it is read at the end of the "
      "file"},
+    {"does not match any declaration in namespace", define_in_namespace, 0,
+     "this template is taken to be declared in its namespace"},
     {"explicit instantiation of '", qualify_instantiation, 0,
      "the instantiation takes the execution spaces of its template"},
     {"call to __host__ function from __device__", drop_body, IN_DISCARDABLE | AT_FUNCTION,

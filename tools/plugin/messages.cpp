@@ -54,14 +54,21 @@ class Filter : public DiagnosticConsumer {
 
   /* Some warnings come when the function has just ended. */
   bool is_about_device_code(SourceLocation at) const {
+    if (at.isInvalid())
+      return false;
     Sema &sema = compiler.getSema();
+    const SourceManager &sources = compiler.getSourceManager();
     const auto *instance =
         sema.inTemplateInstantiation()
             ? dyn_cast_or_null<DeclContext>(sema.CodeSynthesisContexts.back().Entity)
             : nullptr;
     return is_device_only(sema.CurContext) || is_device_only(instance) ||
            llvm::any_of(sema.CurContext->noload_decls(), [&](const Decl *sibling) {
-             return sibling->getEndLoc() == at && is_device_only(sibling->getAsFunction());
+             return is_device_only(sibling->getAsFunction()) &&
+                    sibling->getSourceRange().isValid() &&
+                    sources.isPointWithin(sources.getExpansionLoc(at),
+                                          sources.getExpansionLoc(sibling->getBeginLoc()),
+                                          sources.getExpansionLoc(sibling->getEndLoc()));
            });
   }
 
