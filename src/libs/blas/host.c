@@ -14,7 +14,32 @@
 static void *library;
 static bool declined;
 
-static void load(void) { library = dlopen("libopenblas.so.0", RTLD_LAZY | RTLD_LOCAL); }
+/* The table of routines that suits this processor's instructions, or null. */
+static const char *suitable_core(void) {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw") &&
+      __builtin_cpu_supports("avx512dq"))
+    return "SkylakeX";
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+    return "Haswell";
+#endif
+  return NULL;
+}
+
+/* OpenBLAS knows processors by their model, and takes one that is newer than itself for a Pentium
+ * 4, which is several times slower. It can be told otherwise only through the environment, and only
+ * if it is unloaded first. If the program has it too, it stays as it is. */
+static void load(void) {
+  static const char name[] = "libopenblas.so.0", setting[] = "OPENBLAS_CORETYPE";
+  library = dlopen(name, RTLD_LAZY | RTLD_LOCAL);
+  const char *(*core)(void) =
+      library ? (const char *(*)(void))dlsym(library, "openblas_get_corename") : NULL;
+  if (!core || strcmp(core(), "Prescott") != 0 || !suitable_core() || getenv(setting))
+    return;
+  dlclose(library);
+  setenv(setting, suitable_core(), 0);
+  library = dlopen(name, RTLD_LAZY | RTLD_LOCAL);
+}
 
 bool cs_host_library(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
