@@ -66,6 +66,13 @@
 
 #define CS_FUNCTION static inline
 
+/* A piece of a long kernel, which a CPU's compiler builds much faster apart from the rest. */
+#if CS_CPU
+#define CS_RUN static __attribute__((noinline))
+#else
+#define CS_RUN static inline __attribute__((always_inline))
+#endif
+
 /* CUDA code reads the same bytes as several types, so every access to memory goes through a type
  * that is exempt from the aliasing rules. */
 #define CS_ALIASING(type) typedef type __attribute__((may_alias)) cs_##type;

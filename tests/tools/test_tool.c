@@ -1,6 +1,8 @@
 /* The commands of `cudashim`. */
 #include "tests/driver/driver.h"
 
+#include <stdlib.h>
+
 #define TOOL build_path("bin/cudashim")
 
 static outcome tool_with(const char *const *env, const char *name) {

@@ -242,7 +242,10 @@ void emit_function(Emitter *e, const Function *function) {
     const Block *block = function->blocks.items[i];
     if (i)
       text_print(&e->body, "%sB%u:;", e->line ? " " : "\n", block->label);
+    PendingRun run = {0};
     FOR_BLOCK (instruction, block->ir) {
+      if (join_run(e, &run, instruction))
+        continue;
       e->instruction = instruction;
       if (LLVMIsAPHINode(instruction))
         receive(e, instruction);

@@ -66,6 +66,7 @@ typedef struct Emitter {
   EmittedKernel *out;
   KernelText *text;
   Text declarations, body;
+  List runs;                /* see runs.c */
   Text own, arrays;         /* the declarations of what each thread keeps across a wait */
   const Function *function; /* being written */
   LLVMValueRef instruction; /* likewise */
@@ -210,6 +211,14 @@ void emit_call(Emitter *e);
 
 /* native.c */
 void emit_native(Emitter *e);
+
+/* runs.c. Takes each of a block's instructions in turn, and returns whether it will write it. */
+typedef struct {
+  List instructions;
+  Map members;
+} PendingRun;
+bool join_run(Emitter *e, PendingRun *run, LLVMValueRef instruction);
+void print_runs(const Emitter *e, Text *text);
 
 /* control.c */
 void emit_function(Emitter *e, const Function *function);

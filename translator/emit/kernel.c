@@ -77,6 +77,7 @@ static void write_text(const Frame *f, const Text *start) {
   const char *attribute = e->tags_private ? "CS_UNVECTORISED "
                           : sub_groups    ? "CS_IN_SUB_GROUPS "
                                           : "";
+  print_runs(e, text);
   if (is_framed(e->kernel))
     text_print(text, sub_groups ? "\n%s CS_SUB_GROUPS_OR(%s)" : "\n%s %s", set_route, route);
   text_print(text, "\n%s %svoid %s(%s) {\n%s",
