@@ -129,3 +129,7 @@ CUresult cuLinkComplete(CUlinkState state, void **image, size_t *size) {
 }
 
 CUresult cuLinkDestroy(CUlinkState state) { return CS_DRIVER(destroy(state)); }
+
+CS_SAME_AS(cuLinkCreate, cuLinkCreate_v2);
+CS_SAME_AS(cuLinkAddData, cuLinkAddData_v2);
+CS_SAME_AS(cuLinkAddFile, cuLinkAddFile_v2);

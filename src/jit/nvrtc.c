@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <nvrtc.h>
+#include <regex.h>
 #include <stdio.h>
 #include <utlist.h>
 
@@ -215,6 +216,26 @@ static cudaError_t make_cubin(nvrtcProgram program) {
   return error;
 }
 
+/* Clients such as Jitify read the name of a missing header from NVRTC's words for that, supply it,
+ * and compile again. */
+static void restate_missing_header(cs_bytes *log) {
+  static const char pattern[] = "^(.*):([0-9]+):[0-9]+: fatal error: '(.*)' file not found";
+  regex_t missing;
+  regmatch_t at[4];
+  if (!log->data || regcomp(&missing, pattern, REG_EXTENDED | REG_NEWLINE))
+    return;
+  if (!regexec(&missing, log->data, CS_COUNT(at), at, 0)) {
+    cs_bytes old = *log;
+    *log = (cs_bytes){0};
+#define PART(i) (int)(at[i].rm_eo - at[i].rm_so), old.data + at[i].rm_so
+    cs_bytes_print(log, "%.*s%.*s(%.*s): catastrophic error: cannot open source file \"%.*s\"%s",
+                   (int)at[0].rm_so, old.data, PART(1), PART(2), PART(3), old.data + at[0].rm_eo);
+#undef PART
+    cs_bytes_free(&old);
+  }
+  regfree(&missing);
+}
+
 nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int count, const char *const *words) {
   if (!program || count < 0 || (count && !words))
     return program ? NVRTC_ERROR_INVALID_INPUT : NVRTC_ERROR_INVALID_PROGRAM;
@@ -240,6 +261,7 @@ nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int count, const char *con
   add_source(&job, program, &options);
 
   cudaError_t error = cs_job_run(&job, &program->text, &program->log);
+  restate_missing_header(&program->log);
   if (!error && !find_lowered_names(program))
     error = cudaErrorInvalidSource;
   /* What is yet to be linked has one form, whatever it is called. */

@@ -103,6 +103,11 @@ static void mistakes(void) {
   CK(nvrtcGetProgramLog(program, log));
   EQ(!strncmp(log, "bad.cu", 6) && log[7] == '2' && strstr(log, "nonesuch"), 1);
   CK(nvrtcDestroyProgram(&program));
+  CK(nvrtcCreateProgram(&program, "\n#include <lost.h>", "bad.cu", 0, 0, 0));
+  EQ(nvrtcCompileProgram(program, 0, NULL), NVRTC_ERROR_COMPILATION);
+  CK(nvrtcGetProgramLog(program, log));
+  EQ(!strncmp(log, "bad.cu(2): ", 11) && strstr(log, "cannot open source file \"lost.h\""), 1);
+  CK(nvrtcDestroyProgram(&program));
 }
 
 static void *compile_and_run(void *number) {

@@ -4,6 +4,7 @@
 
 #include <cudaTypedefs.h>
 #include <cuda_runtime_api.h>
+#include <dlfcn.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -170,6 +171,8 @@ static void by_name(void) {
   cuGetProcAddress("cuNonesuch", &legacy, 12000, 0, &status);
   EQ(status, CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND);
   EQ(legacy, NULL);
+  CUresult (*narrow)(unsigned, unsigned, unsigned) = dlsym(dlopen(NULL, RTLD_LAZY), "cuMemsetD32");
+  EQ(narrow && narrow(0, 0, 1) != CUDA_SUCCESS, 1);
 
   const char *text;
   CK(cuGetErrorName(CUDA_ERROR_INVALID_PTX, &text));
