@@ -72,7 +72,9 @@ CS_VECTOR(double)
 #define CS_AS(T, vector) __builtin_astype(vector, T##W)
 #define CS_TO(T, vector) __builtin_convertvector(vector, T##W)
 #define CS_INLINE static inline __attribute__((always_inline))
-#define CS_OUTLINE static __attribute__((noinline))
+/* Unless told, clang keeps a function with no vector parameter to 256 bits, and its caller then
+ * waits long for each register that it stored in halves. */
+#define CS_OUTLINE static __attribute__((noinline, min_vector_width(512)))
 #define CS_ROLLED _Pragma("clang loop unroll(disable) vectorize(disable)")
 
 /* A CPU has one memory, so any pointer can be used as a global one. */

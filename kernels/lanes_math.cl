@@ -171,7 +171,12 @@ CS_INLINE uintW cs_lanes_reverse_bits(uintW x) {
 /* Each lane as two 16-bit numbers, its even bytes or its odd ones. */
 typedef short cs_pairs __attribute__((ext_vector_type(2 * CS_LANES_AT_ONCE)));
 CS_INLINE uintW cs_lanes_dot2(cs_pairs a, cs_pairs b) {
-#ifdef __AVX2__
+#if defined(__AVX512BW__) && CS_LANES_AT_ONCE > 8
+  uintW result;
+  _Pragma("unroll") for (uint i = 0; i < sizeof result / 64; i++) CS_PIECE(int, 64, result) =
+      __builtin_ia32_pmaddwd512(CS_PIECE(short, 64, a), CS_PIECE(short, 64, b));
+  return result;
+#elif defined(__AVX2__)
   CS_BY_PIECE(
       uint,
       CS_X86(uint, 32, __builtin_ia32_pmaddwd256(CS_PIECE(short, 32, a), CS_PIECE(short, 32, b))));
@@ -190,7 +195,22 @@ CS_INLINE uintW cs_lanes_dot4_unsigned(uintW a, uintW b, uintW sum) {
          cs_lanes_dot2(CS_PAIRS(a & 0xff00ff), CS_PAIRS(b & 0xff00ff));
 }
 
-#ifdef __F16C__
+#if defined(__AVX512F__) && CS_LANES_AT_ONCE > 8
+#define CS_BY_SIXTEEN _Pragma("unroll") for (uint i = 0; i < CS_LANES_AT_ONCE / 16; i++)
+CS_INLINE floatW cs_lanes_half_widen(uintW bits) {
+  ushortW x = CS_TO(ushort, bits);
+  floatW result;
+  CS_BY_SIXTEEN CS_PIECE(float, 64, result) = __builtin_ia32_vcvtph2ps512_mask(
+      CS_PIECE(short, 32, x), CS_X86(float, 64, (float16)0), 0xffff, 4 /* the usual rounding */);
+  return result;
+}
+CS_INLINE uintW cs_lanes_half_bits(floatW x) {
+  ushortW result;
+  CS_BY_SIXTEEN CS_PIECE(short, 32, result) = __builtin_ia32_vcvtps2ph512_mask(
+      CS_PIECE(float, 64, x), 0, CS_X86(short, 32, (short16)0), 0xffff);
+  return CS_TO(uint, result);
+}
+#elif defined(__F16C__)
 CS_INLINE floatW cs_lanes_half_widen(uintW bits) {
   ushortW x = CS_TO(ushort, bits);
   CS_BY_PIECE(float, __builtin_ia32_vcvtph2ps256(CS_PIECE(short, 16, x)));
@@ -219,6 +239,13 @@ CS_INLINE uintW cs_lanes_half_bits(floatW x) {
          (CS_AS(uint, x) >> 16 & 0x8000);
 }
 #endif
-CS_INLINE uintW cs_lanes_half_narrow(floatW x) { return x != x ? 0x7fff : cs_lanes_half_bits(x); }
+CS_INLINE uintW cs_lanes_half_narrow(floatW x) {
+#ifdef __F16C__
+  /* This NaN keeps its upper bits. The result then stays in 16-bit lanes, for the next step. */
+  return cs_lanes_half_bits(x != x ? as_float(0x7fffffff) : x);
+#else
+  return x != x ? 0x7fff : cs_lanes_half_bits(x);
+#endif
+}
 
 #endif

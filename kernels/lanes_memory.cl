@@ -169,11 +169,11 @@ CS_INLINE ulong cs_lanes_start(ulong first, uint mask, uint narrow, int step, lo
 /* The next warps or blocks will want what follows a row in global memory. A processor cannot tell,
  * since it sees them take turns between many places. */
 #if defined(__x86_64__) || defined(__aarch64__)
-#define CS_FETCH_AHEAD(T, first)                                                                   \
-  CS_BY_ROW(_Pragma("unroll") for (uint at = 0; at < sizeof(T##_row); at += 64)                    \
-                __builtin_prefetch((void *)(first + 256 + at));)
+#define CS_FETCH_AHEAD(bytes, first)                                                               \
+  CS_BY_ROW(_Pragma("unroll") for (uint at = 0; at < bytes * CS_ROW; at += 64)                     \
+                __builtin_prefetch((void *)(first + 1024 + at));)
 #else
-#define CS_FETCH_AHEAD(T, first)
+#define CS_FETCH_AHEAD(bytes, first)
 #endif
 
 #if CS_ROWS <= 4
@@ -288,13 +288,59 @@ CS_INLINE ulong cs_lanes_start(ulong first, uint mask, uint narrow, int step, lo
    at->indices[0] < INT_MAX - 32 &&                                                                \
    !(CS_MASK(at->index != at->indices[0] + CS_AS(int, cs_lane_numbers))))
 
-#define CS_DEFINE_TRANSFER(name, form, T, count, RUN, WHOLE, CLEAR, ONE)                           \
+/* An array of float2, int4 or the like is moved in whole registers, 16 lanes at a time. */
+#if defined(__AVX512F__) && CS_ROW >= 16 && !defined(CS_HUGE_BUFFERS)
+#define CS_IS_PACKED_strided(T, count) (count > 1 && step * scale == count * sizeof(T))
+#define CS_EACH_PACK(T, count, ...)                                                                \
+  _Pragma("unroll") for (uint first = 0; first < CS_LANES_AT_ONCE; first += 16) {                  \
+    typedef T __attribute__((ext_vector_type(16 * count), may_alias, aligned(1))) pack;            \
+    global pack *place = (global pack *)CS_WHOLE_PLACE_strided(first);                             \
+    __VA_ARGS__                                                                                    \
+  }
+#else
+#define CS_IS_PACKED_strided(T, count) false
+#define CS_EACH_PACK(...)
+#endif
+#define CS_IS_PACKED_indexed(T, count) false
+#define CS_IS_PACKED_anywhere(T, count) false
+#define CS_SIXTEEN(T, k) ((T##16 *)(at->T##_words + k))[first / 16]
+#define CS_ZIP_4(i) i, i + 16, i + 1, i + 17, i + 2, i + 18, i + 3, i + 19
+#define CS_ZIP(a, b)                                                                               \
+  __builtin_shufflevector(a, b, CS_ZIP_4(0), CS_ZIP_4(4), CS_ZIP_4(8), CS_ZIP_4(12))
+#define CS_UNZIP_1(T)
+#define CS_UNZIP_2(T)                                                                              \
+  pack all = *place;                                                                               \
+  CS_SIXTEEN(T, 0) = all.even, CS_SIXTEEN(T, 1) = all.odd;
+#define CS_UNZIP_4(T)                                                                              \
+  pack all = *place;                                                                               \
+  CS_SIXTEEN(T, 0) = all.even.even, CS_SIXTEEN(T, 1) = all.odd.even;                               \
+  CS_SIXTEEN(T, 2) = all.even.odd, CS_SIXTEEN(T, 3) = all.odd.odd;
+#define CS_ZIP_UP_1(T)
+#define CS_ZIP_UP_2(T) *place = CS_ZIP(CS_SIXTEEN(T, 0), CS_SIXTEEN(T, 1));
+#define CS_ZIP_UP_4(T)                                                                             \
+  __auto_type even = CS_ZIP(CS_SIXTEEN(T, 0), CS_SIXTEEN(T, 2));                                   \
+  __auto_type odd = CS_ZIP(CS_SIXTEEN(T, 1), CS_SIXTEEN(T, 3));                                    \
+  pack all;                                                                                        \
+  all.lo = CS_ZIP(even.lo, odd.lo), all.hi = CS_ZIP(even.hi, odd.hi);                              \
+  *place = all;
+
+/* Of lanes that store to one place, the last wins. */
+#define CS_IS_ONE_PLACE_strided (CS_ROWS == 1 && !scale)
+#define CS_IS_ONE_PLACE_indexed false
+#define CS_IS_ONE_PLACE_anywhere false
+#define CS_LANES_THAT_gather(form) mask
+#define CS_LANES_THAT_scatter(form) (CS_IS_ONE_PLACE_##form && mask ? CS_LAST_LANE(mask) : mask)
+
+#define CS_DEFINE_TRANSFER(name, form, T, count, RUN, PACK, WHOLE, CLEAR, ONE)                     \
   CS_OUTLINE void cs_##name##_##form##_##T##count(CS_PLACES_PARAMETERS) {                          \
     CS_UNALIGNED(word, T)                                                                          \
     CS_UNALIGNED(group, CS_GROUP_##count(T))                                                       \
     CS_UNALIGNED(run, T##W)                                                                        \
+    mask = CS_LANES_THAT_##name(form);                                                             \
     if (CS_IS_RUN_##form(T, count)) {                                                              \
       RUN;                                                                                         \
+    } else if (mask == CS_EVERY_LANE && CS_IS_PACKED_##form(T, count)) {                           \
+      CS_EACH_PACK(T, count, PACK(T))                                                              \
     } else if (mask == CS_EVERY_LANE) {                                                            \
       CS_ROLLED for (uint first = 0; first < CS_LANES_AT_ONCE; first += 8) {                       \
         __builtin_assume(first % 8 == 0);                                                          \
@@ -312,12 +358,12 @@ CS_INLINE ulong cs_lanes_start(ulong first, uint mask, uint narrow, int step, lo
   }
 #define CS_DEFINE_gather(form, T, count)                                                           \
   CS_DEFINE_TRANSFER(gather, form, T, count, at->T##_words[0] = *(global run *)CS_PLACE_##form(0), \
-                     CS_GATHER_##count, at->T##_words[k] = 0,                                      \
+                     CS_UNZIP_##count, CS_GATHER_##count, at->T##_words[k] = 0,                    \
                      ((T *)(at->T##_words + k))[l] = place[k])
 #define CS_DEFINE_scatter(form, T, count)                                                          \
   CS_DEFINE_TRANSFER(scatter, form, T, count,                                                      \
-                     *(global run *)CS_PLACE_##form(0) = at->T##_words[0], CS_SCATTER_##count,     \
-                     (void)0, place[k] = ((T *)(at->T##_words + k))[l])
+                     *(global run *)CS_PLACE_##form(0) = at->T##_words[0], CS_ZIP_UP_##count,      \
+                     CS_SCATTER_##count, (void)0, place[k] = ((T *)(at->T##_words + k))[l])
 
 /* Sets `count` words of an interleaved array to each lane's own byte. */
 #define CS_DEFINE_fill(form, T)                                                                    \

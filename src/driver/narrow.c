@@ -2,10 +2,10 @@
  * declares them, but programs that load the driver by name may insist on finding them. */
 #include "driver.h"
 
-#define NARROW(name) \
-  __CUDASHIM_API CUresult narrow_##name(void) __asm__(#name); \
-  CUresult narrow_##name(void) { \
-    return CS_DRIVER(CS_UNSUPPORTED(#name " is for 32 bits; call " #name "_v2")); \
+#define NARROW(name)                                                                               \
+  __CUDASHIM_API CUresult narrow_##name(void) __asm__(#name);                                      \
+  CUresult narrow_##name(void) {                                                                   \
+    return CS_DRIVER(CS_UNSUPPORTED(#name " is for 32 bits; call " #name "_v2"));                  \
   }
 
 NARROW(cuDeviceTotalMem)

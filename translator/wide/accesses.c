@@ -115,8 +115,9 @@ static const char *rows(Wide *w, LLVMValueRef pointer, Run run) {
 }
 
 static void fetch_ahead(Wide *w, LLVMValueRef pointer, Run run) {
-  if (is_contiguous(w, pointer, run) && map_get(&w->global_accesses, w->e.instruction))
-    statement(&w->e, "CS_FETCH_AHEAD(%s, (ulong)%s)", word_type(run.bytes),
+  if (form_of(w, pointer).stride == (int64_t)run.bytes * run.count &&
+      map_get(&w->global_accesses, w->e.instruction))
+    statement(&w->e, "CS_FETCH_AHEAD(%u, (ulong)%s)", run.bytes * run.count,
               operand(&w->e, pointer, 0));
 }
 

@@ -156,7 +156,9 @@ static void emit(Wide *w, EmittedKernel *out) {
   list_add(&out->texts, w->e.text);
   out->record.routes |= CS_ROUTE_WIDE;
   out->record.flags |= w->whole_rows ? CS_KERNEL_WHOLE_ROWS : 0;
-  out->record.flags |= count_vectors(w) > SLOW_TO_BUILD ? CS_KERNEL_LONG_WHEN_WIDE : 0;
+  /* A product of fragments is one call here, and much code on the serial route. */
+  if (count_vectors(w) > SLOW_TO_BUILD && !list_has(w->e.text->topics, "lanes_matrix"))
+    out->record.flags |= CS_KERNEL_LONG_WHEN_WIDE;
   out->record.kept_bytes = (uint32_t)all.kept_bytes;
 }
 

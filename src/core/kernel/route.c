@@ -3,7 +3,7 @@
 
 #include "module.h"
 
-enum { WARP = 32, SMALL_LAUNCH = 2048 };
+enum { WARP = 32, SMALL_LAUNCH = 2048, MANY_SMALL_LAUNCHES = 1 << 20 /* threads in all */ };
 
 static const char too_many_threads[] = "the block is larger than a work-group may be",
                   too_much_local[] = "the block needs more local memory than there is";
@@ -82,7 +82,8 @@ static const char *wave_obstacle(uint32_t flags, const cs_capabilities *can, cs_
   return NULL;
 }
 
-static const char *wide_obstacle(const cs_launch *launch, const cs_capabilities *can) {
+static const char *wide_obstacle(const cs_launch *launch, const cs_device *device) {
+  const cs_capabilities *can = &device->can;
   uint32_t flags = launch->kernel->record.flags;
   if (flags & CS_KERNEL_WHOLE_ROWS && launch->block.x % WARP)
     return "the block's width is no multiple of 32";
@@ -92,6 +93,7 @@ static const char *wide_obstacle(const cs_launch *launch, const cs_capabilities 
     return "the grid is 2^31 threads wide";
   if (flags & CS_KERNEL_LONG_WHEN_WIDE &&
       launch->kernel->record.routes & can->routes & CS_ROUTE_SERIAL &&
+      launch->kernel->states[device->index].threads_launched < MANY_SMALL_LAUNCHES &&
       (double)cs_threads_in(launch->grid) * (double)cs_threads_in(launch->block) < SMALL_LAUNCH)
     return "the launch is too small to repay the time that its vectors take to build";
   return NULL;
@@ -116,7 +118,7 @@ static const char *obstacle(const cs_route *route, const cs_launch *launch, cons
       ((flags & CS_KERNEL_FP64 && !can->fp64) || (flags & CS_KERNEL_ATOMICS64 && !can->atomics64)))
     return "the device lacks doubles or 64-bit atomics";
   const char *why = waves                         ? wave_obstacle(flags, can, plan)
-                    : route->bit == CS_ROUTE_WIDE ? wide_obstacle(launch, can)
+                    : route->bit == CS_ROUTE_WIDE ? wide_obstacle(launch, device)
                                                   : NULL;
   if (why)
     return why;

@@ -29,6 +29,24 @@ __kernel void combine(OPERANDS) {
 }
 #endif
 
+/* C = A, for dense columns on a CPU, whose compiler makes a call of each lone half. */
+#ifdef WANT_convert
+__kernel void convert(OPERANDS) {
+  job = as_built(job);
+  FOR_EACH(batch, job.batches, 2) FOR_EACH(j, job.n, 0) {
+    const long from = place(&job.a, job.a.first_row, job.a.first_column + j, batch),
+               to = place(&job.c, job.c.first_row, job.c.first_column + j, batch);
+    int i = 0;
+    for (; A_TYPE == CUDA_R_16F && C_TYPE == CUDA_R_32F && i < job.m - 7; i += 8)
+      vstore8(vload_half8(0, (__global half *)a + from + i), 0, (__global float *)c + to + i);
+    for (; A_TYPE == CUDA_R_32F && C_TYPE == CUDA_R_16F && i < job.m - 7; i += 8)
+      vstore_half8_rte(vload8(0, (__global float *)a + from + i), 0, (__global half *)c + to + i);
+    for (; i < job.m; i++)
+      store(c, to + i, C_TYPE, load(a, from + i, A_TYPE));
+  }
+}
+#endif
+
 CS_FUNCTION void accumulate(const cs_view *v, __global void *c, long i, long j, long batch,
                             number term, number beta) {
   put(v, c, i, j, batch, is_zero(beta) ? term : term + scaled(beta, get(v, c, i, j, batch)));

@@ -52,6 +52,16 @@ static cublasStatus_t copy_operand(const cs_task *task, cs_matrix *made, cs_matr
                                        .batches = batches});
 }
 
+/* OpenBLAS takes either order at the same speed, so the copy need not turn the matrix. */
+static cublasStatus_t copy_for(const engine *gemm, const cs_task *task, cs_matrix *made,
+                               cs_matrix source, cudaDataType type) {
+  if (gemm != &host || source.view.row_step == 1)
+    return copy_operand(task, made, source, type);
+  const cublasStatus_t status = copy_operand(task, made, cs_op(source, CUBLAS_OP_T), type);
+  *made = cs_op(*made, CUBLAS_OP_T);
+  return status;
+}
+
 static cublasStatus_t multiply_on(const engine *gemm, cs_task task) {
   const cudaDataType type = cs_working_type(task.c.view.type);
   const cudaDataType read = gemm == &tensor ? (cudaDataType)task.a.view.type : type;
@@ -59,11 +69,11 @@ static cublasStatus_t multiply_on(const engine *gemm, cs_task task) {
   cs_task product = task;
   cublasStatus_t status = CUBLAS_STATUS_SUCCESS;
   if (!gemm->reads(&task.a, read, task.batches)) {
-    status = copy_operand(&task, &a, task.a, read);
+    status = copy_for(gemm, &task, &a, task.a, read);
     product.a = a;
   }
   if (!status && !gemm->reads(&task.b, read, task.batches)) {
-    status = copy_operand(&task, &b, task.b, read);
+    status = copy_for(gemm, &task, &b, task.b, read);
     product.b = b;
   }
   /* Scalars on the device are applied afterwards, so that the host need not wait for them. */

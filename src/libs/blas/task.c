@@ -195,6 +195,19 @@ cublasStatus_t cs_transfer(cublasHandle_t handle, void *to, const void *from, si
              : CUBLAS_STATUS_SUCCESS;
 }
 
+static bool only_converts(const cs_task *task) {
+  return cs_lib_device().cpu && task->mode == CS_SUM && cs_scalar_is(task->alpha, 1) &&
+         !task->b.data && is_simple(&task->a) && is_simple(&task->c) &&
+         task->a.view.row_step == 1 && task->c.view.row_step == 1 && task->c.columns > 1;
+}
+
+static cublasStatus_t convert(const cs_task *task) {
+  const dim3 grid = {cs_lib_blocks(task->c.columns, 1), 1,
+                     cs_lib_blocks(task->batches ? task->batches : 1, 1)};
+  return cs_launch(task, "convert", cs_working_type(task->c.view.type), task->c.rows,
+                   task->c.columns, grid, (dim3){1, 1, 1});
+}
+
 cublasStatus_t cs_combine(cs_task task) {
   /* An operand that is not read may be null. */
   if (cs_scalar_is(task.alpha, 0) && task.mode != CS_SCALE)
@@ -207,8 +220,9 @@ cublasStatus_t cs_combine(cs_task task) {
   if (!cs_fits(&task.a, task.batches) || !cs_fits(&task.b, task.batches) ||
       !cs_fits(&task.c, task.batches))
     return CUBLAS_STATUS_EXECUTION_FAILED;
-  return cs_host_serves() && cs_host_combines(&task) ? cs_on_host(&task, cs_host_combine)
-                                                     : cs_launch_over_c(&task, "combine");
+  if (cs_host_serves() && cs_host_combines(&task))
+    return cs_on_host(&task, cs_host_combine);
+  return only_converts(&task) ? convert(&task) : cs_launch_over_c(&task, "combine");
 }
 
 cublasStatus_t cs_copy(cublasHandle_t handle, cs_matrix from, cs_matrix to) {
