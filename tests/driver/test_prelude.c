@@ -24,6 +24,20 @@ START_TEST(the_object_is_the_same_from_a_new_a_used_and_a_damaged_cache) {
 }
 END_TEST
 
+static const char *const standards[] = {"-std=c++11", "-std=c++20"};
+
+START_TEST(each_side_keeps_its_overloads_in_every_standard) {
+  write_file(
+      ".", "a.cu",
+      "#include <iostream>\n__global__ void k(int **p) { delete *p; *p = new int(abs(-2)); }\n"
+      "int main() { std::cout << *new int(abs(-3)); }\n");
+  expect_success(COMPILE("0", standards[_i], "--extended-lambda", "-o", "plain.o"));
+  ck_assert_contains(expect_success(COMPILE("64", standards[_i], "--extended-lambda")).err,
+                     "-include-pch");
+  expect_success(RUN("cmp", "a.o", "plain.o"));
+}
+END_TEST
+
 START_TEST(a_new_or_edited_header_and_a_macro_are_seen) {
   write_file(".", "a.cu", "#if SEEN\n#error seen\n#endif\n");
   expect_success(COMPILE("64", "-O1"));
@@ -45,6 +59,7 @@ END_TEST
 void add_tests(TCase *tests) {
   tcase_add_checked_fixture(tests, enter_new_folder, NULL);
   tcase_add_test(tests, the_object_is_the_same_from_a_new_a_used_and_a_damaged_cache);
+  tcase_add_loop_test(tests, each_side_keeps_its_overloads_in_every_standard, 0, 2);
   tcase_add_test(tests, a_new_or_edited_header_and_a_macro_are_seen);
   tcase_add_test(tests, a_cache_that_cannot_be_written_does_no_harm);
 }

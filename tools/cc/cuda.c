@@ -90,6 +90,9 @@ static List side_flags(const request *job, bool device_side) {
     list_extend(&argv, split(rtc_flags, " "));
   hide_foreign_headers(&argv);
   list_extend(&argv, split(lenient_flags, " "));
+  /* With C++20's modules, which nvcc lacks, clang takes a precompiled function and its overload for
+   * the other side to be one. */
+  ADD(&argv, "-Xclang", "-fno-cxx-modules");
   add_plugin(&argv);
   add_repair_flags(&argv);
   if (device_side)
