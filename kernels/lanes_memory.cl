@@ -308,21 +308,26 @@ CS_INLINE ulong cs_lanes_start(ulong first, uint mask, uint narrow, int step, lo
 #define CS_ZIP(a, b)                                                                               \
   __builtin_shufflevector(a, b, CS_ZIP_4(0), CS_ZIP_4(4), CS_ZIP_4(8), CS_ZIP_4(12))
 #define CS_UNZIP_1(T)
+#define CS_EVERY(k, from)                                                                          \
+  __builtin_shufflevector(all, all, CS_PLUS_8(k, from, 0), CS_PLUS_8(k, from, 8))
+#define CS_PLUS_2(k, from, i) k *(i) + from, k *(i + 1) + from
+#define CS_PLUS_8(k, from, i)                                                                      \
+  CS_PLUS_2(k, from, i), CS_PLUS_2(k, from, i + 2), CS_PLUS_2(k, from, i + 4),                     \
+      CS_PLUS_2(k, from, i + 6)
 #define CS_UNZIP_2(T)                                                                              \
   pack all = *place;                                                                               \
-  CS_SIXTEEN(T, 0) = all.even, CS_SIXTEEN(T, 1) = all.odd;
+  CS_SIXTEEN(T, 0) = CS_EVERY(2, 0), CS_SIXTEEN(T, 1) = CS_EVERY(2, 1);
 #define CS_UNZIP_4(T)                                                                              \
   pack all = *place;                                                                               \
-  CS_SIXTEEN(T, 0) = all.even.even, CS_SIXTEEN(T, 1) = all.odd.even;                               \
-  CS_SIXTEEN(T, 2) = all.even.odd, CS_SIXTEEN(T, 3) = all.odd.odd;
+  CS_SIXTEEN(T, 0) = CS_EVERY(4, 0), CS_SIXTEEN(T, 1) = CS_EVERY(4, 1);                            \
+  CS_SIXTEEN(T, 2) = CS_EVERY(4, 2), CS_SIXTEEN(T, 3) = CS_EVERY(4, 3);
 #define CS_ZIP_UP_1(T)
 #define CS_ZIP_UP_2(T) *place = CS_ZIP(CS_SIXTEEN(T, 0), CS_SIXTEEN(T, 1));
 #define CS_ZIP_UP_4(T)                                                                             \
   __auto_type even = CS_ZIP(CS_SIXTEEN(T, 0), CS_SIXTEEN(T, 2));                                   \
   __auto_type odd = CS_ZIP(CS_SIXTEEN(T, 1), CS_SIXTEEN(T, 3));                                    \
-  pack all;                                                                                        \
-  all.lo = CS_ZIP(even.lo, odd.lo), all.hi = CS_ZIP(even.hi, odd.hi);                              \
-  *place = all;
+  *place = __builtin_shufflevector(CS_ZIP(even.lo, odd.lo), CS_ZIP(even.hi, odd.hi),               \
+                                   CS_FROM_32(0), CS_FROM_32(32));
 
 /* Of lanes that store to one place, the last wins. */
 #define CS_IS_ONE_PLACE_strided (CS_ROWS == 1 && !scale)

@@ -215,6 +215,22 @@ static void turn_after_result(Wide *w, LLVMValueRef load, const List *waits) {
       map_put(&w->turns, waits->items[i], w);
 }
 
+static bool is_warp_operand(LLVMValueRef value, int depth) {
+  for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use)) {
+    LLVMValueRef user = LLVMGetUser(use);
+    if (sync_kind(user) == SYNC_WARP ||
+        (depth && !LLVMIsALoadInst(user) && is_warp_operand(user, depth - 1)))
+      return true;
+  }
+  return false;
+}
+
+/* The result itself, or the warps' parts of it, which every warp then sums for itself. */
+static bool may_read_result(const Wide *w, LLVMValueRef load) {
+  enum { STEPS = 3 };
+  return form_of(w, address_operand(load)).spread <= PER_WARP || is_warp_operand(load, STEPS);
+}
+
 void find_turns(Wide *w) {
   List warp_waits = {0}, barriers = {0};
   const List *all = &w->kernel->instructions;
@@ -231,8 +247,7 @@ void find_turns(Wide *w) {
       continue;
     if (!w->whole_warps)
       w->whole_warps = follows(w, access, writes(access) ? reads_shared : writes_shared, NULL);
-    if (LLVMIsALoadInst(access) && barriers.count && warp_waits.count &&
-        form_of(w, address_operand(access)).spread <= PER_WARP)
+    if (LLVMIsALoadInst(access) && barriers.count && warp_waits.count && may_read_result(w, access))
       turn_after_result(w, access, &warp_waits);
   }
 }

@@ -45,7 +45,54 @@ __global__ void spell(int *v) {
   v[32 + threadIdx.x] = text[16 + v[0] % 16];
 }
 
+// Every warp sums the parts, and no barrier keeps the next trip from overwriting them.
+__global__ void sum_often(int *sums, int times) {
+  __shared__ int parts[32];
+  for (int i = 1; i <= times; i++) {
+    int sum = i;
+    for (int step = 16; step; step /= 2)
+      sum += __shfl_xor_sync(~0U, sum, step);
+    parts[threadIdx.x / 32] = sum;
+    __syncthreads();
+    sum = parts[threadIdx.x % 32];
+    for (int step = 16; step; step /= 2)
+      sum += __shfl_xor_sync(~0U, sum, step);
+    sums[threadIdx.x] += sum;
+  }
+}
+
+template <class T> __global__ void turn_pairs(T *v) {
+  T pair = v[threadIdx.x];
+  __syncthreads();
+  v[threadIdx.x] = {pair.y, pair.x * 2};
+}
+
+__global__ void turn_fours(int4 *v) {
+  int4 four = v[threadIdx.x];
+  __syncthreads();
+  v[threadIdx.x] = {four.y, four.z, four.w, four.x * 2};
+}
+
+template <class T, class Packed> void check_turned(void (*kernel)(Packed *)) {
+  const int each = sizeof(Packed) / sizeof(T), threads = 64;
+  std::vector<T> words(size_t(each) * threads);
+  std::iota(words.begin(), words.end(), 0);
+  T *v = upload(words);
+  kernel<<<1, threads>>>((Packed *)v);
+  words = download(v, words.size());
+  for (int i = 0; i < each * threads; i++)
+    expect("turned", i, words[i], i % each < each - 1 ? i + 1 : 2 * (i + 1 - each));
+}
+
 int main() {
+  int *totals = upload(std::vector<int>(1024));
+  sum_often<<<1, 1024>>>(totals, 3);
+  for (int total : download(totals, 1024))
+    EQ(total, 6 * 1024);
+  check_turned<float>(turn_pairs<float2>);
+  check_turned<double>(turn_pairs<double2>);
+  check_turned<int>(turn_fours);
+
   std::vector<int> values(32);
   std::iota(values.begin(), values.end(), 100);
   int *swapped = upload(values), *rotated = upload(values), *sums = upload(values);
