@@ -304,9 +304,11 @@ CS_INLINE ulong cs_lanes_start(ulong first, uint mask, uint narrow, int step, lo
 #define CS_IS_PACKED_indexed(T, count) false
 #define CS_IS_PACKED_anywhere(T, count) false
 #define CS_SIXTEEN(T, k) ((T##16 *)(at->T##_words + k))[first / 16]
-#define CS_ZIP_4(i) i, i + 16, i + 1, i + 17, i + 2, i + 18, i + 3, i + 19
-#define CS_ZIP(a, b)                                                                               \
-  __builtin_shufflevector(a, b, CS_ZIP_4(0), CS_ZIP_4(4), CS_ZIP_4(8), CS_ZIP_4(12))
+#define CS_TURNS_2(n, i) i, i + n, i + 1, i + 1 + n
+#define CS_TURNS_8(n, i)                                                                           \
+  CS_TURNS_2(n, i), CS_TURNS_2(n, i + 2), CS_TURNS_2(n, i + 4), CS_TURNS_2(n, i + 6)
+#define CS_TURNS_16(n, i) CS_TURNS_8(n, i), CS_TURNS_8(n, i + 8)
+#define CS_ZIP(a, b) __builtin_shufflevector(a, b, CS_TURNS_16(16, 0))
 #define CS_UNZIP_1(T)
 #define CS_EVERY(k, from)                                                                          \
   __builtin_shufflevector(all, all, CS_PLUS_8(k, from, 0), CS_PLUS_8(k, from, 8))
@@ -324,10 +326,9 @@ CS_INLINE ulong cs_lanes_start(ulong first, uint mask, uint narrow, int step, lo
 #define CS_ZIP_UP_1(T)
 #define CS_ZIP_UP_2(T) *place = CS_ZIP(CS_SIXTEEN(T, 0), CS_SIXTEEN(T, 1));
 #define CS_ZIP_UP_4(T)                                                                             \
-  __auto_type even = CS_ZIP(CS_SIXTEEN(T, 0), CS_SIXTEEN(T, 2));                                   \
-  __auto_type odd = CS_ZIP(CS_SIXTEEN(T, 1), CS_SIXTEEN(T, 3));                                    \
-  *place = __builtin_shufflevector(CS_ZIP(even.lo, odd.lo), CS_ZIP(even.hi, odd.hi),               \
-                                   CS_FROM_32(0), CS_FROM_32(32));
+  *place = __builtin_shufflevector(CS_ZIP(CS_SIXTEEN(T, 0), CS_SIXTEEN(T, 2)),                     \
+                                   CS_ZIP(CS_SIXTEEN(T, 1), CS_SIXTEEN(T, 3)), CS_TURNS_16(32, 0), \
+                                   CS_TURNS_16(32, 16));
 
 /* Of lanes that store to one place, the last wins. */
 #define CS_IS_ONE_PLACE_strided (CS_ROWS == 1 && !scale)
