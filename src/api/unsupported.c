@@ -93,6 +93,27 @@ cudaError_t cudaDeviceGetNvSciSyncAttributes(void *list, int device, int flags) 
   return CS_UNSUPPORTED(external);
 }
 
+cudaError_t cudaMemPoolExportToShareableHandle(void *shared, cudaMemPool_t pool,
+                                               cudaMemAllocationHandleType type,
+                                               unsigned int flags) {
+  return CS_UNSUPPORTED(processes);
+}
+
+cudaError_t cudaMemPoolImportFromShareableHandle(cudaMemPool_t *pool, void *shared,
+                                                 cudaMemAllocationHandleType type,
+                                                 unsigned int flags) {
+  return CS_UNSUPPORTED(processes);
+}
+
+cudaError_t cudaMemPoolExportPointer(cudaMemPoolPtrExportData *shared, void *pointer) {
+  return CS_UNSUPPORTED(processes);
+}
+
+cudaError_t cudaMemPoolImportPointer(void **pointer, cudaMemPool_t pool,
+                                     cudaMemPoolPtrExportData *shared) {
+  return CS_UNSUPPORTED(processes);
+}
+
 cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t *handle, void *pointer) {
   return CS_UNSUPPORTED(processes);
 }

@@ -32,7 +32,11 @@ template <class T> struct Traits {
 
 namespace outer { namespace inner { template <class T> __device__ T scaled(T x); } }
 template <class T> __device__ T outer::inner::scaled(T x, T by) { return x * by; }
-__global__ void scale(int *out) { *out = outer::inner::scaled(*out, 3); }
+__global__ void scale(int *out) {
+  int by;
+  asm("add.s32 %0, %1, %2;" : "=r"(by) : "r"(1) "r"(2));
+  *out = outer::inner::scaled(*out, by);
+}
 
 __device__ int without_return(int *out) { *out += 1000; }
 

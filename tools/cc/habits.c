@@ -207,6 +207,15 @@ static void escape_register_names(place error) {
   }
 }
 
+/* asm("..." :: "r"(a) "r"(b)). Only an operand has a string before its bracket. */
+static void separate_operands(place error) {
+  place before = error;
+  before.at--;
+  if (token_at(error, 0).kind == TOKEN_STRING && is(error, 1, "(") && is(before, 0, ")") &&
+      token_at(partner(before, ")", "(", -1), -1).kind == TOKEN_STRING)
+    put_before(error, ",");
+}
+
 /* Traits<T>::cast<4>(x) and object.cast<4>(x), which the standard reads as two comparisons. */
 static void add_template_keyword(place error) {
   for (place here = error; is_inside(here) && !is(here, 0, ";"); here.at++) {
@@ -401,6 +410,7 @@ const habit habits[] = {
     {"'alignas' attribute cannot be applied to types", respell_alignas, IN_MACROS, ALIGNAS},
     {"invalid % escape in inline assembly", escape_register_names, IN_MACROS,
      "the % before a register's name is taken as %%"},
+    {"expected ')'", separate_operands, IN_MACROS, "a comma is assumed between the operands"},
     {"reference to overloaded function could not be resolved", add_template_keyword,
      IN_MACROS | DEVICE_CODE, TEMPLATE},
     {"missing 'template' keyword prior to", add_template_keyword, IN_MACROS | DEVICE_CODE,

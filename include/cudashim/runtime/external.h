@@ -4,6 +4,7 @@
 #define CUDASHIM_RUNTIME_EXTERNAL_H
 
 #include "errors.h"
+#include "pools.h"
 
 #define CUDA_IPC_HANDLE_SIZE 64
 #define cudaIpcMemLazyEnablePeerAccess 0x01
@@ -165,5 +166,19 @@ __CUDASHIM_API cudaError_t cudaIpcOpenMemHandle(void **pointer, cudaIpcMemHandle
 __CUDASHIM_API cudaError_t cudaIpcCloseMemHandle(void *pointer);
 __CUDASHIM_API cudaError_t cudaIpcGetEventHandle(cudaIpcEventHandle_t *handle, cudaEvent_t event);
 __CUDASHIM_API cudaError_t cudaIpcOpenEventHandle(cudaEvent_t *event, cudaIpcEventHandle_t handle);
+
+typedef struct cudaMemPoolPtrExportData {
+  unsigned char reserved[64];
+} cudaMemPoolPtrExportData;
+__CUDASHIM_API cudaError_t cudaMemPoolExportToShareableHandle(void *shared, cudaMemPool_t pool,
+                                                              cudaMemAllocationHandleType type,
+                                                              unsigned int flags);
+__CUDASHIM_API cudaError_t cudaMemPoolImportFromShareableHandle(cudaMemPool_t *pool, void *shared,
+                                                                cudaMemAllocationHandleType type,
+                                                                unsigned int flags);
+__CUDASHIM_API cudaError_t cudaMemPoolExportPointer(cudaMemPoolPtrExportData *shared,
+                                                    void *pointer);
+__CUDASHIM_API cudaError_t cudaMemPoolImportPointer(void **pointer, cudaMemPool_t pool,
+                                                    cudaMemPoolPtrExportData *shared);
 
 #endif
