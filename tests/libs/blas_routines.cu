@@ -262,9 +262,18 @@ template <int Type> struct Tests {
       }
     }
     run(ANY(gemm), CUBLAS_OP_N, CUBLAS_OP_T, m, n, 0, scalar(), a, ld, b, ld, scalar(), c, ld);
+    // With a factor of 0, A must not be read. OpenBLAS does read it with AVX-512, so it gets no
+    // NaNs.
+    Real *unread = upload(nans(size).host);
+    auto of_nans = [=](cublasHandle_t, auto op_a, auto op_b, int, int, int, auto alpha, auto p, int,
+                       auto... rest) {
+      return PICK(Sgemm, Dgemm, Cgemm, Zgemm)(handle, op_a, op_b, m, n, k, alpha,
+                                              decltype(p){unread}, ld, rest...);
+    };
     if (!scalars_on_device)
-      run(ANY(gemm), CUBLAS_OP_N, CUBLAS_OP_T, m, n, k, zero(), nans(size), ld, b, ld, scalar(), c,
-          ld);
+      run(letter + "gemm", of_nans, CUBLAS_OP_N, CUBLAS_OP_T, m, n, k, zero(), a, ld, b, ld,
+          scalar(), c, ld);
+    CK(cudaFree(unread));
   }
 
   void all(const std::string &types) {
