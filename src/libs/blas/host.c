@@ -31,6 +31,8 @@ static const char *suitable_core(void) {
  * if it is unloaded first. If the program has it too, it stays as it is. */
 static void load(void) {
   static const char name[] = "libopenblas.so.0", setting[] = "OPENBLAS_CORETYPE";
+  /* Its idle threads would spin on the cores that the next kernel needs. */
+  setenv("OPENBLAS_THREAD_TIMEOUT", "16", 0);
   library = dlopen(name, RTLD_LAZY | RTLD_LOCAL);
   const char *(*core)(void) =
       library ? (const char *(*)(void))dlsym(library, "openblas_get_corename") : NULL;

@@ -29,7 +29,7 @@ __kernel void combine(OPERANDS) {
 }
 #endif
 
-/* C = A, for dense columns on a CPU, whose compiler makes a call of each lone half. */
+/* C = A, for dense columns on a CPU, where vload_half works in software. */
 #ifdef WANT_convert
 __kernel void convert(OPERANDS) {
   job = as_built(job);
@@ -37,10 +37,16 @@ __kernel void convert(OPERANDS) {
     const long from = place(&job.a, job.a.first_row, job.a.first_column + j, batch),
                to = place(&job.c, job.c.first_row, job.c.first_column + j, batch);
     int i = 0;
+#ifdef __F16C__
+    typedef short __attribute__((vector_size(16), aligned(2), may_alias)) halves;
+    typedef float __attribute__((vector_size(32), aligned(4), may_alias)) floats;
     for (; A_TYPE == CUDA_R_16F && C_TYPE == CUDA_R_32F && i < job.m - 7; i += 8)
-      vstore8(vload_half8(0, (__global half *)a + from + i), 0, (__global float *)c + to + i);
+      *(__global floats *)((__global float *)c + to + i) =
+          __builtin_ia32_vcvtph2ps256(*(__global halves *)((__global short *)a + from + i));
     for (; A_TYPE == CUDA_R_32F && C_TYPE == CUDA_R_16F && i < job.m - 7; i += 8)
-      vstore_half8_rte(vload8(0, (__global float *)a + from + i), 0, (__global half *)c + to + i);
+      *(__global halves *)((__global short *)c + to + i) =
+          __builtin_ia32_vcvtps2ph256(*(__global floats *)((__global float *)a + from + i), 0);
+#endif
     for (; i < job.m; i++)
       store(c, to + i, C_TYPE, load(a, from + i, A_TYPE));
   }
