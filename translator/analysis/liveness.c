@@ -27,7 +27,8 @@ static void live_before(Walk *w, LLVMValueRef instruction) {
   LLVMBasicBlockRef home = LLVMGetInstructionParent(instruction);
   bool born_here = LLVMIsAInstruction(w->value) && LLVMGetInstructionParent(w->value) == home;
   LLVMValueRef first = born_here ? LLVMGetNextInstruction(w->value) : LLVMGetFirstInstruction(home);
-  for (size_t i = points_before(w, first), end = points_before(w, instruction); i < end && i < w->points.count; i++) {
+  for (size_t i = points_before(w, first), end = points_before(w, instruction);
+       i < end && i < w->points.count; i++) {
     List *saved = w->points.items[i];
     if (!saved->count || saved->items[saved->count - 1] != w->value)
       list_add(saved, w->value);
