@@ -258,17 +258,19 @@ CS_INLINE ulong cs_lanes_start(ulong first, uint mask, uint narrow, int step, lo
 #define CS_LANE_anywhere(k) *(global group *)CS_WHOLE_PLACE_anywhere(first + k)
 
 /* Words that lie 2 to 4 apart, as the members of small structs do, are picked from one load. */
-#define CS_TIMES_8(k, i)                                                                           \
-  k *(i), k *(i + 1), k *(i + 2), k *(i + 3), k *(i + 4), k *(i + 5), k *(i + 6), k *(i + 7)
-#define CS_TIMES_16(k, i) CS_TIMES_8(k, i), CS_TIMES_8(k, i + 8)
-#define CS_TIMES_32(k, i) CS_TIMES_16(k, i), CS_TIMES_16(k, i + 16)
+#define CS_TIMES_2(k, from, i) k *(i) + from, k *(i + 1) + from
+#define CS_TIMES_8(k, from, i)                                                                     \
+  CS_TIMES_2(k, from, i), CS_TIMES_2(k, from, i + 2), CS_TIMES_2(k, from, i + 4),                  \
+      CS_TIMES_2(k, from, i + 6)
+#define CS_TIMES_16(k, from, i) CS_TIMES_8(k, from, i), CS_TIMES_8(k, from, i + 8)
+#define CS_TIMES_32(k, from, i) CS_TIMES_16(k, from, i), CS_TIMES_16(k, from, i + 16)
 #if CS_ROW >= 8 && !defined(CS_HUGE_BUFFERS) && (defined(__x86_64__) || defined(__aarch64__))
 #define CS_IF_SPACED(T, k, first, mask, words)                                                     \
   if (__builtin_expect(mask == CS_EVERY_LANE, 1)) {                                                \
     typedef T __attribute__((ext_vector_type(k * (CS_ROW - 1) + 1), may_alias, aligned(1))) span;  \
     words = CS_JOIN_ROWS(({                                                                        \
       span all = *(global span *)(first);                                                          \
-      __builtin_shufflevector(all, all, CS_JOIN(CS_TIMES_, CS_ROW)(k, 0));                         \
+      __builtin_shufflevector(all, all, CS_JOIN(CS_TIMES_, CS_ROW)(k, 0, 0));                      \
     }));                                                                                           \
   } else
 #else
@@ -309,13 +311,8 @@ CS_INLINE ulong cs_lanes_start(ulong first, uint mask, uint narrow, int step, lo
   CS_TURNS_2(n, i), CS_TURNS_2(n, i + 2), CS_TURNS_2(n, i + 4), CS_TURNS_2(n, i + 6)
 #define CS_TURNS_16(n, i) CS_TURNS_8(n, i), CS_TURNS_8(n, i + 8)
 #define CS_ZIP(a, b) __builtin_shufflevector(a, b, CS_TURNS_16(16, 0))
+#define CS_EVERY(k, from) __builtin_shufflevector(all, all, CS_TIMES_16(k, from, 0))
 #define CS_UNZIP_1(T)
-#define CS_EVERY(k, from)                                                                          \
-  __builtin_shufflevector(all, all, CS_PLUS_8(k, from, 0), CS_PLUS_8(k, from, 8))
-#define CS_PLUS_2(k, from, i) k *(i) + from, k *(i + 1) + from
-#define CS_PLUS_8(k, from, i)                                                                      \
-  CS_PLUS_2(k, from, i), CS_PLUS_2(k, from, i + 2), CS_PLUS_2(k, from, i + 4),                     \
-      CS_PLUS_2(k, from, i + 6)
 #define CS_UNZIP_2(T)                                                                              \
   pack all = *place;                                                                               \
   CS_SIXTEEN(T, 0) = CS_EVERY(2, 0), CS_SIXTEEN(T, 1) = CS_EVERY(2, 1);

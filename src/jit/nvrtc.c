@@ -261,7 +261,8 @@ nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int count, const char *con
   add_source(&job, program, &options);
 
   cudaError_t error = cs_job_run(&job, &program->text, &program->log);
-  restate_missing_header(&program->log);
+  if (error)
+    restate_missing_header(&program->log);
   if (!error && !find_lowered_names(program))
     error = cudaErrorInvalidSource;
   /* What is yet to be linked has one form, whatever it is called. */

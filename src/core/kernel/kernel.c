@@ -321,8 +321,9 @@ static cudaError_t find_or_build(const cs_launch *launch, cs_device *device, cs_
 
 cudaError_t cs_kernel_variant(const cs_launch *launch, cs_device *device, cs_variant_key key,
                               bool exact, cs_plan *plan, cs_variant **variant) {
-  launch->kernel->states[device->index].threads_launched +=
-      cs_threads_in(launch->grid) * cs_threads_in(launch->block);
+  if (launch->kernel->record.flags & CS_KERNEL_LONG_WHEN_WIDE)
+    launch->kernel->states[device->index].threads_launched +=
+        cs_threads_in(launch->grid) * cs_threads_in(launch->block);
   for (;;) {
     cudaError_t error = cs_route_choose(launch, device, plan);
     if (!error)

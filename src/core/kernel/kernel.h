@@ -52,9 +52,9 @@ typedef struct {
   pthread_mutex_t lock; /* held from choosing a variant until it is enqueued */
   cs_variant *variants;
   struct cs_fused *fused;
-  unsigned shapes;                     /* how many variants are for one block shape */
-  _Atomic cs_route_set refused_routes; /* by the driver */
-  _Atomic uint64_t threads_launched;
+  unsigned shapes;                         /* how many variants are for one block shape */
+  _Atomic cs_route_set refused_routes;     /* by the driver */
+  _Atomic uint64_t threads_launched;       /* if it is CS_KERNEL_LONG_WHEN_WIDE */
   atomic_size_t max_group;                 /* if the driver has built it for less than it allows */
   atomic_int registers;                    /* of the build that occupancy was last asked of, or 0 */
   atomic_int max_dynamic_shared, carveout; /* -1 until the program sets them */
