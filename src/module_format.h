@@ -18,6 +18,7 @@
  *   CS_CHECKING=1      the device reports data races
  *   CS_EXACT_DIVIDE=1  the build has -cl-fp32-correctly-rounded-divide-sqrt
  *   CS_ROUGH_FLOATS=1  the device need not keep subnormal floats
+ *   CS_KEEP_SUBNORMALS=1  it does not, and plain arithmetic should keep them all the same
  *   CS_NO_FP64=1       doubles must not be used
  *   CS_LOCKS=n         the device has no 64-bit atomics, and CS_ARG_LOCKS has so many words
  *   CS_DEVICE_MEMORY=1 no atomic reaches host memory
@@ -98,6 +99,8 @@ enum {
   CS_KERNEL_REAL_ATOMICS = 1 << 12, /* adds floats or doubles atomically */
   CS_KERNEL_MAY_FAIL = 1 << 24,     /* has an assert or a trap */
   CS_KERNEL_POLLS = 1 << 22,        /* has a loop that may wait for another thread */
+  CS_KERNEL_NO_LOOPS = 1 << 23,     /* and no recursion, so that each thread soon ends */
+  CS_KERNEL_FEW_FLOATS = 1 << 25,   /* has so little arithmetic that CS_KEEP_SUBNORMALS is cheap */
   /* Its terms for the waves route. */
   CS_KERNEL_WHOLE_WARPS = 1 << 13,    /* the block's width is a multiple of 32 */
   CS_KERNEL_WARPS_POLL = 1 << 14,     /* no two warps share a wave */

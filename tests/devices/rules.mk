@@ -3,7 +3,9 @@ TEST_ENV_lesser := CUDASHIM_WARPS=portable \
   CUDASHIM_DISABLE=serial,fp64,atomics64,subnormals,large_groups,large_local,mapping
 devices_CUDA_PROGRAMS := $(filter-out $(if $(filter blas,$(LIB_PARTS)),,gemm_tuning), \
   $(devices_CUDA_PROGRAMS))
-devices_RUNS += limits@lesser memory@lesser
+devices_RUNS += limits@lesser memory@lesser subnormals@flushing
+TEST_ENV_flushing := CUDASHIM_DISABLE=wide,subnormals,flushing \
+  POCL_EXTRA_BUILD_FLAGS=-cl-denorms-are-zero
 
 devices/gemm_tuning_FLAGS := -lcublas -lclblast -DCL_TARGET_OPENCL_VERSION=300
 devices/gemm_tuning_ENV := CUDASHIM_HOST_BLAS=0

@@ -65,45 +65,60 @@ bool takes_in_product(const Emitter *e, LLVMValueRef sum, LLVMValueRef term) {
          LLVMGetInstructionParent(term) == LLVMGetInstructionParent(sum) && !e->function->cycle;
 }
 
-static const char *product(Emitter *e, LLVMValueRef user, unsigned index, unsigned part) {
-  LLVMValueRef value = LLVMGetOperand(user, index);
-  if (!takes_in_product(e, user, value))
-    return NULL;
-  return format("%s * %s", operand(e, LLVMGetOperand(value, 0), part),
-                operand(e, LLVMGetOperand(value, 1), part));
+/* Whether to write a float operation through the macros of subnormal.cl. */
+static bool keeps_subnormals(Emitter *e, Part type) {
+  if (type.bits != 32 || e->for_people || e->options->flush_denormals)
+    return false;
+  need(e, "subnormal");
+  e->float_operations++;
+  return true;
+}
+
+static const char *minus_if(bool negated, const char *term) {
+  return negated ? format("CS_MINUS(%s)", term) : term;
+}
+
+/* OpenCL C fuses within one expression only. */
+static const char *sum_expression(Emitter *e, LLVMValueRef value, unsigned part) {
+  bool subtracts = opcode_of(value) == LLVMFSub;
+  bool side = !takes_in_product(e, value, LLVMGetOperand(value, 0));
+  LLVMValueRef term = LLVMGetOperand(value, side);
+  bool fused = takes_in_product(e, value, term);
+  const char *a = operand(e, fused ? LLVMGetOperand(term, 0) : term, part),
+             *b = fused ? operand(e, LLVMGetOperand(term, 1), part) : "1.0f",
+             *c = operand(e, LLVMGetOperand(value, !side), part),
+             *product = fused ? format("%s * %s", a, b) : a,
+             *sum =
+                 format("%s %c %s", side ? c : product, subtracts ? '-' : '+', side ? product : c);
+  return keeps_subnormals(e, shape_of_value(e, value).parts[part])
+             ? format("CS_KEPT(%s, %s, %s, %s)", sum, minus_if(subtracts && side, a), b,
+                      minus_if(subtracts && !side, c))
+             : sum;
 }
 
 static const char *float_expression(Emitter *e, LLVMValueRef value, unsigned part) {
+  LLVMOpcode opcode = opcode_of(value);
+  if (opcode == LLVMFAdd || opcode == LLVMFSub)
+    return sum_expression(e, value, part);
   const char *a = operand(e, LLVMGetOperand(value, 0), part);
-  const char *b = operand(e, LLVMGetOperand(value, 1), part);
-  bool single = shape_of_value(e, value).parts[part].bits == 32;
-  const char *helper = NULL, *topic = "float";
-  switch (opcode_of(value)) {
-  case LLVMFMul:
-    if (may_fuse(e, value))
-      return format("%s * %s", a, b);
-    helper = "multiply";
-    break;
-  case LLVMFDiv:
-    if (!single)
-      return format("%s / %s", a, b);
-    helper =
-        e->options->approximate_divide && e->options->flush_denormals ? "fast_divide" : "divide";
-    break;
-  case LLVMFRem:
-    topic = "exact";
-    helper = "fmod";
-    break;
-  default: {
-    /* OpenCL C fuses within one expression only. */
-    const char *left = product(e, value, 0, part),
-               *right = left ? NULL : product(e, value, 1, part);
-    return format("%s %c %s", left ? left : a, opcode_of(value) == LLVMFAdd ? '+' : '-',
-                  right ? right : b);
+  const char *b = operand(e, LLVMGetOperand(value, 1), part), *result;
+  Part type = shape_of_value(e, value).parts[part];
+  bool single = type.bits == 32;
+  if (opcode == LLVMFMul ? may_fuse(e, value) : opcode == LLVMFDiv && !single) {
+    result = format("%s %c %s", a, opcode == LLVMFMul ? '*' : '/', b);
+  } else {
+    bool fast = e->options->approximate_divide && e->options->flush_denormals;
+    const char *topic = opcode == LLVMFRem ? "exact" : "float",
+               *helper = opcode == LLVMFRem   ? "fmod"
+                         : opcode == LLVMFMul ? "multiply"
+                         : fast               ? "fast_divide"
+                                              : "divide";
+    need(e, topic);
+    result = format("cs_%s_%s%s(%s, %s)", topic, helper, single ? "f" : "", a, b);
   }
-  }
-  need(e, topic);
-  return format("cs_%s_%s%s(%s, %s)", topic, helper, single ? "f" : "", a, b);
+  return opcode == LLVMFMul && keeps_subnormals(e, type)
+             ? format("CS_KEPT(%s, %s, %s, -0.0f)", result, a, b)
+             : result;
 }
 
 static bool reads_axis(LLVMValueRef value, const char *name, int axis) {
@@ -170,9 +185,12 @@ const char *comparison_symbol(LLVMIntPredicate predicate) {
 const char *compare_expression(Emitter *e, LLVMValueRef value, unsigned part) {
   LLVMValueRef left = LLVMGetOperand(value, 0), right = LLVMGetOperand(value, 1);
   Part type = shape_of_value(e, left).parts[part];
-  if (type.kind == PART_FLOAT)
-    return compare_reals(LLVMGetFCmpPredicate(value), operand(e, left, part),
-                         operand(e, right, part), '!');
+  if (type.kind == PART_FLOAT) {
+    const char *x = operand(e, left, part), *y = operand(e, right, part);
+    bool kept = keeps_subnormals(e, type);
+    return compare_reals(LLVMGetFCmpPredicate(value), kept ? format("CS_BESIDE(%s, %s)", x, y) : x,
+                         kept ? format("CS_BESIDE(%s, %s)", y, x) : y, '!');
+  }
   LLVMIntPredicate predicate = LLVMGetICmpPredicate(value);
   const char *symbol = comparison_symbol(predicate);
   bool is_signed = predicate >= LLVMIntSGT;

@@ -75,7 +75,7 @@ typedef struct Emitter {
   List far_labels; /* see tangles.c */
   const char *file;
   unsigned line;
-  unsigned variables, waits;
+  unsigned variables, waits, float_operations;
   uint64_t frame_used;
   const char *any_shared_array;
   Uses uses;

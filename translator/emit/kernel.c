@@ -33,12 +33,26 @@ static void add_thread_state(Emitter *e, Text *start) {
   }
 }
 
+static bool has_loops(const Kernel *kernel) {
+  for (size_t i = 0; i < kernel->functions.count; i++) {
+    const Function *function = kernel->functions.items[i];
+    if (function->loops.count || function->cycle)
+      return true;
+  }
+  return false;
+}
+
+/* Such a kernel mostly waits for memory, and the slow paths of its checks build quickly. */
+enum { FEW_FLOAT_OPERATIONS = 12 };
+
 static void describe(Emitter *e) {
   const Kernel *kernel = e->kernel;
   cs_module_kernel *record = &e->out->record;
   record->flags |= kernel->route_flags | (kernel->indirect ? CS_KERNEL_INDIRECT : 0) |
                    (kernel->builtin_flags & BUILTIN_SYSTEM_ATOMIC ? CS_KERNEL_SYSTEM_ATOMICS : 0) |
                    (kernel->yields ? CS_KERNEL_POLLS : 0) |
+                   (has_loops(kernel) ? 0 : CS_KERNEL_NO_LOOPS) |
+                   (e->float_operations <= FEW_FLOAT_OPERATIONS ? CS_KERNEL_FEW_FLOATS : 0) |
                    (e->options->flush_denormals ? CS_KERNEL_FLUSH_DENORMALS : 0);
   if (kernel->builtin_flags & BUILTIN_STATUS && kernel->builtin_flags & BUILTIN_EXITS)
     record->flags |= CS_KERNEL_MAY_FAIL;

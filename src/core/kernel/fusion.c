@@ -45,7 +45,8 @@ static bool runs_at_once(dim3 grid, const cs_capabilities *can) {
 static bool launch_suits(const cs_launch *launch, const cs_device *device, cs_plan *plan) {
   const cs_module_kernel *record = &launch->kernel->record;
   const uint32_t harmless = CS_KERNEL_FP64 | CS_KERNEL_ATOMICS64 | CS_KERNEL_INDIRECT |
-                            CS_KERNEL_FLUSH_DENORMALS | CS_KERNEL_REAL_ATOMICS | CS_KERNEL_NESTS;
+                            CS_KERNEL_FLUSH_DENORMALS | CS_KERNEL_REAL_ATOMICS | CS_KERNEL_NESTS |
+                            CS_KERNEL_NO_LOOPS | CS_KERNEL_FEW_FLOATS;
   return runs_at_once(launch->grid, &device->can) && launch->kernel->module &&
          !launch->cooperative && record->routes & CS_ROUTE_SPLIT && !(record->flags & ~harmless) &&
          !record->shared_bytes && !record->min_blocks && device->can.fp64 &&
@@ -91,10 +92,12 @@ bool cs_fusion_add(cs_fusion *fusion, const cs_launch *launch, cs_device *device
     place++;
   if (place == CS_FUSED_KERNELS || used == CS_FUSED_WORDS || !launch_suits(launch, device, &plan))
     return false;
-  if (key->count && (first->module != kernel->module ||
-                     (first->record.flags ^ kernel->record.flags) & CS_KERNEL_FLUSH_DENORMALS ||
-                     memcmp(&fusion->grid, &launch->grid, sizeof fusion->grid) != 0 ||
-                     memcmp(&key->block, &launch->block, sizeof key->block) != 0))
+  if (key->count &&
+      (first->module != kernel->module ||
+       (first->record.flags ^ kernel->record.flags) &
+           (CS_KERNEL_FLUSH_DENORMALS | (device->can.flushes ? CS_KERNEL_FEW_FLOATS : 0)) ||
+       memcmp(&fusion->grid, &launch->grid, sizeof fusion->grid) != 0 ||
+       memcmp(&key->block, &launch->block, sizeof key->block) != 0))
     return false;
   int count = pack(launch, device, plan.route, fusion->words + used + 1, CS_FUSED_WORDS - used - 1);
   if (count < 0)

@@ -116,6 +116,11 @@ static bool waits_in_body(const cs_kernel *kernel, const cs_route *route) {
          !(route->bit & (CS_ROUTE_TURNS | CS_ROUTE_RESUMABLE | CS_ROUTE_FOLDED));
 }
 
+static bool keeps_subnormals(const cs_kernel *kernel, const cs_capabilities *can) {
+  return (can->flushes && kernel->record.flags & CS_KERNEL_FEW_FLOATS) ||
+         (!can->subnormals && cs_disabled("flushing"));
+}
+
 void cs_module_options(const cs_kernel *kernel, const cs_device *device, cs_variant_key key,
                        char options[CS_OPTIONS_SIZE]) {
   const cs_capabilities *can = &device->can;
@@ -145,6 +150,7 @@ void cs_module_options(const cs_kernel *kernel, const cs_device *device, cs_vari
                  {"CS_LONE_WARPS", key.lone_warps},
                  {"CS_SLOTS", key.slots},
                  {"CS_LARGE_SHARED", key.large_shared},
+                 {"CS_KEEP_SUBNORMALS", keeps_subnormals(kernel, can)},
                  {"CS_NO_FP64", !can->fp64},
                  {"CS_LOCKS", can->atomics64 ? 0 : CS_LOCKS},
                  {"CS_DEVICE_MEMORY", key.device_memory},

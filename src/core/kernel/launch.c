@@ -311,9 +311,9 @@ cudaError_t cs_launch_run(cs_stream *stream, const cs_launch *launch) {
            device->name, kernel->display);
   if (!error && device->can.flushes && !(kernel->record.flags & CS_KERNEL_FLUSH_DENORMALS) &&
       !atomic_exchange(&device->told_of_flushing, true))
-    cs_say(
-        "the driver of %s flushes subnormal floats to 0, as if kernels were built with -ftz=true",
-        device->name);
+    cs_say("the driver of %s flushes subnormal floats to 0. Math functions lose them, and so do "
+           "kernels with much arithmetic unless CUDASHIM_DISABLE=flushing is set",
+           device->name);
   if (!error && cs_kernel_takes(kernel, CS_ARG_VARIABLES))
     error = cs_module_variables(kernel->module, device, &memory.variables);
   if (!error && cs_kernel_passes(kernel, device, NULL, CS_ARG_HEAP))
