@@ -36,9 +36,9 @@ headers: $(BUILD)/include/cccl
 $(BUILD)/include/cccl:
 	@mkdir -p $@ && ln -s ../cuda ../nv $@
 
-LIBDEVICE := $(BUILD)/libexec/libdevice.ll
-all: $(LIBDEVICE)
-$(LIBDEVICE): translator/libdevice.cu $(HEADERS) $(RTC_STAND_INS) | $(CUDA_TOOLS)
+DEVICE_LIBRARIES := $(BUILD)/libexec/libdevice.ll $(BUILD)/libexec/libcudadevrt.ll
+all: $(DEVICE_LIBRARIES)
+$(DEVICE_LIBRARIES): $(BUILD)/libexec/%.ll: translator/%.cu $(HEADERS) $(RTC_STAND_INS) | $(CUDA_TOOLS)
 	@mkdir -p $(@D)
 	CUDASHIM_CACHE_SIZE=0 $(CUDASHIM_CC) -ptx --rtc-option=-g0 $< -o $@
 # Its functions' results are `auto`, which is always a number.

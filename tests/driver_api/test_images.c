@@ -169,6 +169,33 @@ START_TEST(nvvm_ir_with_libdevice_and_a_shuffle) {
 }
 END_TEST
 
+START_TEST(nvvm_ir_that_launches_a_kernel) {
+  static const char ir[] =
+      "target triple = \"nvptx64-nvidia-cuda\"\n"
+      "%shape = type {i32, i32, i32}\n"
+      "declare ptr @cudaGetParameterBufferV2(ptr, %shape, %shape, i32)\n"
+      "declare i32 @cudaLaunchDeviceV2(ptr, ptr)\n"
+      "declare void @llvm.cuda.syncthreads()\n"
+      "define void @count(ptr %p) {\n"
+      "  atomicrmw add ptr %p, i32 1 monotonic\n"
+      "  ret void\n}\n"
+      "define void @k(ptr %p) {\n"
+      "  store i32 0, ptr %p\n"
+      "  call void @llvm.cuda.syncthreads()\n"
+      "  %buffer = call ptr @cudaGetParameterBufferV2(ptr @count, %shape {i32 1, i32 2, i32 1},\n"
+      "      %shape {i32 3, i32 1, i32 5}, i32 0)\n"
+      "  store ptr %p, ptr %buffer\n"
+      "  call i32 @cudaLaunchDeviceV2(ptr %buffer, ptr null)\n"
+      "  ret void\n}\n"
+      "!nvvm.annotations = !{!0, !1}\n"
+      "!0 = !{ptr @k, !\"kernel\", i32 1}\n!1 = !{ptr @count, !\"kernel\", i32 1}\n";
+  CUmodule module;
+  enter();
+  ck_assert_msg(load(&module, ir) == CUDA_SUCCESS, "%s", messages);
+  ck_assert_int_eq(result_of(module), 960); /* 32 launches of 30 threads */
+}
+END_TEST
+
 /* With stand-ins for NVIDIA's two libraries. */
 START_TEST(nvidia_s_opencl_reaches_the_real_driver) {
   CK(chdir(temp_folder()));
@@ -198,5 +225,6 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, faults_in_ptx_name_their_line);
   tcase_add_test(tests, pointers_are_told_from_integers);
   tcase_add_test(tests, nvvm_ir_with_libdevice_and_a_shuffle);
+  tcase_add_test(tests, nvvm_ir_that_launches_a_kernel);
   tcase_add_test(tests, nvidia_s_opencl_reaches_the_real_driver);
 }

@@ -255,3 +255,12 @@ LLVMValueRef incoming_value(LLVMValueRef phi, LLVMBasicBlockRef from) {
     edge++;
   return LLVMGetIncomingValue(phi, edge);
 }
+
+LLVMValueRef build_variable(LLVMBuilderRef builder, LLVMTypeRef type, unsigned alignment) {
+  LLVMBuilderRef at_start = LLVMCreateBuilderInContext(LLVMGetTypeContext(type));
+  build_before(at_start, first_instruction(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder))));
+  LLVMValueRef variable = LLVMBuildAlloca(at_start, type, "");
+  LLVMSetAlignment(variable, alignment);
+  LLVMDisposeBuilder(at_start);
+  return variable;
+}

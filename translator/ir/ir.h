@@ -102,6 +102,8 @@ unsigned by_value_alignment(LLVMValueRef function, unsigned position);
  * parameters. The caller replaces the old one's parameters, and deletes it. */
 LLVMValueRef move_body(LLVMValueRef old, LLVMTypeRef *types, unsigned count);
 
+/* An alloca at the start of the function that the builder is in. */
+LLVMValueRef build_variable(LLVMBuilderRef builder, LLVMTypeRef type, unsigned alignment);
 /* Makes the builder insert before an instruction, under its source line. */
 void build_before(LLVMBuilderRef builder, LLVMValueRef instruction);
 /* Calls the function of that name, and declares it first if need be. */

@@ -79,15 +79,14 @@ static LLVMModuleRef load(LLVMContextRef context, const char *path) {
   return module;
 }
 
-void link_libdevice(LLVMModuleRef module) {
+static void link_library(LLVMModuleRef module, const char *file, const char *const *prefixes) {
   bool needed = false;
   FOR_FUNCTIONS (function, module)
-    needed |= LLVMIsDeclaration(function) &&
-              (starts_with(name_of(function), "__nv_") || starts_with(name_of(function), "cudaCG"));
+    needed |= LLVMIsDeclaration(function) && starts_with_one_of(name_of(function), prefixes);
   char self[PATH_MAX];
   if (!needed || !realpath("/proc/self/exe", self))
     return;
-  const char *path = format("%.*s/libdevice.ll", (int)(strrchr(self, '/') - self), self);
+  const char *path = format("%.*s/%s", (int)(strrchr(self, '/') - self), self, file);
   LLVMModuleRef library = load(LLVMGetModuleContext(module), path);
   /* The linker takes such a function only if it is called. */
   FOR_FUNCTIONS (function, library)
@@ -95,6 +94,11 @@ void link_libdevice(LLVMModuleRef module) {
       LLVMSetLinkage(function, LLVMLinkOnceODRLinkage);
   if (LLVMLinkModules2(module, library))
     fatal("cannot link %s", path);
+}
+
+void link_libraries(LLVMModuleRef module) {
+  link_library(module, "libdevice.ll", WORDS("__nv_", "cudaCG"));
+  link_library(module, "libcudadevrt.ll", WORDS("cudaGetParameterBufferV2", "cudaLaunchDeviceV2"));
 }
 
 /* Numba searches PTX for what it leaves undefined, to learn what to link with it. */

@@ -47,6 +47,7 @@ static const struct {
 } lowerings[] = {
     {"llvm.nvvm.barrier0", without_arguments, "__cs_syncthreads"},
     {"llvm.nvvm.barrier.cta.sync.aligned.all", without_arguments, "__cs_syncthreads"},
+    {"llvm.cuda.syncthreads", without_arguments, "__cs_syncthreads"},
     {"llvm.nvvm.bar.warp.sync", as_primitive, "__cs_syncwarp"},
     {"llvm.nvvm.membar.cta", as_primitive, "__cs_fence_block"},
     {"llvm.nvvm.membar.gl", as_primitive, "__cs_fence_device"},

@@ -26,6 +26,17 @@ static LLVMValueRef convert(LLVMBuilderRef builder, LLVMTargetDataRef layout, LL
   return (contains_pointer(type) ? LLVMBuildIntToPtr : LLVMBuildBitCast)(builder, value, type, "");
 }
 
+/* NVVM IR passes a struct as a value, where clang passes the address of a copy. */
+static LLVMValueRef in_memory(LLVMBuilderRef builder, LLVMTargetDataRef layout, LLVMValueRef value,
+                              LLVMValueRef callee, unsigned position) {
+  LLVMTypeRef copied = by_value_type(callee, position);
+  if (LLVMABISizeOfType(layout, copied) != LLVMABISizeOfType(layout, LLVMTypeOf(value)))
+    return NULL;
+  LLVMValueRef copy = build_variable(builder, copied, by_value_alignment(callee, position));
+  LLVMSetAlignment(LLVMBuildStore(builder, value, copy), LLVMGetAlignment(copy));
+  return copy;
+}
+
 static bool match(LLVMBuilderRef builder, LLVMValueRef call, LLVMValueRef callee) {
   LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(callee));
   unsigned count = LLVMCountParams(callee), sign = LLVMGetEnumAttributeKindForName("signext", 7);
@@ -34,9 +45,12 @@ static bool match(LLVMBuilderRef builder, LLVMValueRef call, LLVMValueRef callee
     return false;
   build_before(builder, call);
   for (unsigned i = 0; i < count; i++) {
+    LLVMValueRef given = LLVMGetOperand(call, i);
     arguments[i] =
-        convert(builder, layout, LLVMGetOperand(call, i), LLVMTypeOf(LLVMGetParam(callee, i)),
-                LLVMGetCallSiteEnumAttribute(call, i + 1, sign));
+        LLVMGetTypeKind(LLVMTypeOf(given)) == LLVMStructTypeKind && by_value_type(callee, i)
+            ? in_memory(builder, layout, given, callee, i)
+            : convert(builder, layout, given, LLVMTypeOf(LLVMGetParam(callee, i)),
+                      LLVMGetCallSiteEnumAttribute(call, i + 1, sign));
     if (!arguments[i])
       return false;
   }

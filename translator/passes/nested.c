@@ -40,15 +40,6 @@ static LLVMValueRef step(LLVMBuilderRef builder, LLVMValueRef pointer, LLVMValue
   return LLVMBuildGEP2(builder, byte, pointer, &bytes, 1, "");
 }
 
-static LLVMValueRef build_variable(LLVMBuilderRef builder, LLVMTypeRef type, unsigned alignment) {
-  LLVMBuilderRef at_start = LLVMCreateBuilderInContext(LLVMGetTypeContext(type));
-  build_before(at_start, first_instruction(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder))));
-  LLVMValueRef variable = LLVMBuildAlloca(at_start, type, "");
-  LLVMSetAlignment(variable, alignment);
-  LLVMDisposeBuilder(at_start);
-  return variable;
-}
-
 /* A function of the headers, which are compiled only for a program that needs them. */
 static LLVMValueRef call_header(LLVMBuilderRef builder, LLVMValueRef function,
                                 LLVMValueRef *arguments) {

@@ -12,8 +12,8 @@ LLVMModuleRef load_and_link(const List *paths);
 Text linked_text(LLVMModuleRef module);
 void lower_launches(LLVMModuleRef module);
 void recover_pointers(LLVMModuleRef module);
-/* Defines the functions of NVIDIA's libdevice that the module calls. */
-void link_libdevice(LLVMModuleRef module);
+/* Defines the functions of NVIDIA's libdevice and device runtime that the module calls. */
+void link_libraries(LLVMModuleRef module);
 void match_calls(LLVMModuleRef module);
 void intrinsics_to_assembly(LLVMModuleRef module);
 void widen_booleans(LLVMModuleRef module);

@@ -133,7 +133,7 @@ static void localise_shared_addresses(LLVMBuilderRef builder, LLVMValueRef funct
 }
 
 void prepare(LLVMModuleRef module) {
-  link_libdevice(module);
+  link_libraries(module);
   match_calls(module);
   intrinsics_to_assembly(module);
   adopt_annotations(module);

@@ -110,13 +110,18 @@ __CUDASHIM_NESTED const __cudashim_kernel *admit(const void *address, const dim3
   return 0;
 }
 
+__CUDASHIM_NESTED void set_shape(__cudashim_request *request, const dim3 &grid, const dim3 &block,
+                                 size_t shared_bytes) {
+  request->grid[0] = grid.x, request->grid[1] = grid.y, request->grid[2] = grid.z;
+  request->block[0] = block.x, request->block[1] = block.y, request->block[2] = block.z;
+  request->shared_bytes = (unsigned)shared_bytes;
+}
+
 __CUDASHIM_NESTED void submit_grid(void *parameters, const __cudashim_kernel *kernel,
                                    const dim3 &grid, const dim3 &block, size_t shared_bytes,
                                    cudaStream_t stream) {
   __cudashim_request *request = (__cudashim_request *)parameters - 1;
-  request->grid[0] = grid.x, request->grid[1] = grid.y, request->grid[2] = grid.z;
-  request->block[0] = block.x, request->block[1] = block.y, request->block[2] = block.z;
-  request->shared_bytes = (unsigned)shared_bytes;
+  set_shape(request, grid, block, shared_bytes);
   submit(request, __cudashim_grid, (unsigned)(kernel - kernels()), stream);
 }
 
