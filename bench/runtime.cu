@@ -6,6 +6,37 @@
 
 __global__ void count(unsigned *counter) { counter[blockIdx.x * blockDim.x + threadIdx.x]++; }
 
+__global__ void churn(unsigned *counter, int steps) {
+  unsigned value = *counter;
+  for (int step = 0; step < steps; step++)
+    value = (value ^ value >> 15) * 2654435761U;
+  *counter += value != 7 ? 1 : 2;
+}
+
+// Four chains of five kernels that each leave most of the device idle.
+static void run_branches() {
+  DeviceArray<unsigned> counters{std::vector<unsigned>(4)};
+  cudaGraph_t graph;
+  cudaGraphExec_t executable;
+  cudaGraphNode_t node = nullptr;
+  unsigned launches = 0;
+  int steps = 10000;
+  CHECK(cudaGraphCreate(&graph, 0));
+  for (int i = 0; i < 20; i++) {
+    unsigned *counter = counters.ptr + i / 5;
+    void *arguments[] = {&counter, &steps};
+    const cudaKernelNodeParams kernel = {(void *)churn, 1, 1, 0, arguments, nullptr};
+    const cudaGraphNode_t before = node;
+    CHECK(cudaGraphAddKernelNode(&node, graph, &before, i % 5 != 0, &kernel));
+  }
+  CHECK(cudaGraphInstantiateWithFlags(&executable, graph, 0));
+  const double us =
+      median_us(5, [&] { CHECK(cudaGraphLaunch(executable, nullptr)), launches += 5; });
+  report("graph_of_4_branches", us, counters.read() == std::vector<unsigned>(4, launches));
+  CHECK(cudaGraphExecDestroy(executable));
+  CHECK(cudaGraphDestroy(graph));
+}
+
 static void run_graph(int blocks, int threads, const std::string &suffix) {
   DeviceArray<unsigned> counter{std::vector<unsigned>(size_t(blocks) * threads)};
   cudaStream_t stream;
@@ -94,6 +125,7 @@ int main(int argc, char **argv) {
   run_graph(1, 1, "");
   run_graph(16, 256, "_x16");
   run_graph(512, 256, "_x512");
+  run_branches();
   std::vector<char> pageable(bytes);
   char *pinned;
   CHECK(cudaMallocHost((void **)&pinned, bytes));

@@ -224,6 +224,29 @@ cudaError_t cudaMemPoolGetAccess(cudaMemAccessFlags *flags, cudaMemPool_t pool,
   return CS_RESULT(error);
 }
 
+static cudaError_t use_graph_accounts(int device, cudaGraphMemAttributeType attribute, void *value,
+                                      cudaError_t use(cudaMemPool_t, cudaMemPoolAttr, void *)) {
+  static const cudaMemPoolAttr twins[] = {
+      [cudaGraphMemAttrUsedMemCurrent] = cudaMemPoolAttrUsedMemCurrent,
+      [cudaGraphMemAttrUsedMemHigh] = cudaMemPoolAttrUsedMemHigh,
+      [cudaGraphMemAttrReservedMemCurrent] = cudaMemPoolAttrReservedMemCurrent,
+      [cudaGraphMemAttrReservedMemHigh] = cudaMemPoolAttrReservedMemHigh};
+  cs_device *found;
+  cudaError_t error =
+      (unsigned)attribute < CS_COUNT(twins) ? open_device(device, &found) : cudaErrorInvalidValue;
+  return error ? error : use(cs_pool_for_graphs(found), twins[attribute], value);
+}
+
+cudaError_t cudaDeviceGetGraphMemAttribute(int device, cudaGraphMemAttributeType attribute,
+                                           void *value) {
+  return CS_RESULT(use_graph_accounts(device, attribute, value, cudaMemPoolGetAttribute));
+}
+
+cudaError_t cudaDeviceSetGraphMemAttribute(int device, cudaGraphMemAttributeType attribute,
+                                           void *value) {
+  return CS_RESULT(use_graph_accounts(device, attribute, value, cudaMemPoolSetAttribute));
+}
+
 cudaError_t cudaDeviceGraphMemTrim(int device) {
   cs_device *found;
   cudaError_t error = open_device(device, &found);

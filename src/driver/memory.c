@@ -104,7 +104,7 @@ static cudaError_t pointer_attribute(void *value, CUpointer_attribute attribute,
       ANSWER(ALLOWED_HANDLE_TYPES, int, CU_MEM_HANDLE_TYPE_NONE),
       ANSWER(IS_GPU_DIRECT_RDMA_CAPABLE, int, false),
       ANSWER(ACCESS_FLAGS, int, found ? CU_MEM_ACCESS_FLAGS_PROT_READWRITE : 0),
-      ANSWER(MEMPOOL_HANDLE, void *, it->pool),
+      ANSWER(MEMPOOL_HANDLE, void *, it->graph_memory ? NULL : it->pool),
   };
   bool lacking = !found || (attribute == CU_POINTER_ATTRIBUTE_HOST_POINTER && !facts.hostPointer);
   if (attribute >= CS_COUNT(answers) || !answers[attribute].size || (lacking && !lenient))

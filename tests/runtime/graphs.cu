@@ -132,6 +132,15 @@ static void memory_nodes() {
   CK(cudaStreamSynchronize(stream));
   EQ(checks, 2);
   CK(cudaGraphDestroy(graph));
+  unsigned long long bytes;
+  CK(cudaDeviceGetGraphMemAttribute(0, cudaGraphMemAttrReservedMemHigh, &bytes));
+  EQ(bytes >= memory.bytesize, true);
+  CK(cudaDeviceGraphMemTrim(0));
+  CK(cudaDeviceGetGraphMemAttribute(0, cudaGraphMemAttrReservedMemCurrent, &bytes));
+  EQ(bytes, 0);
+  CK(cudaDeviceSetGraphMemAttribute(0, cudaGraphMemAttrUsedMemHigh, &bytes));
+  CK(cudaDeviceGetGraphMemAttribute(0, cudaGraphMemAttrUsedMemHigh, &bytes));
+  EQ(bytes, 0);
 
   // Memory that a captured graph leaves allocated is the program's to free.
   int *result;

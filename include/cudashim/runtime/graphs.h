@@ -283,6 +283,20 @@ __CUDASHIM_API cudaError_t cudaGraphNodeSetEnabled(cudaGraphExec_t exec, cudaGra
                                                    unsigned int enabled);
 __CUDASHIM_API cudaError_t cudaGraphNodeGetEnabled(cudaGraphExec_t exec, cudaGraphNode_t node,
                                                    unsigned int *enabled);
+
+typedef enum cudaGraphMemAttributeType {
+  cudaGraphMemAttrUsedMemCurrent = 0,
+  cudaGraphMemAttrUsedMemHigh = 1,
+  cudaGraphMemAttrReservedMemCurrent = 2,
+  cudaGraphMemAttrReservedMemHigh = 3
+} cudaGraphMemAttributeType;
+
+__CUDASHIM_API cudaError_t cudaDeviceGetGraphMemAttribute(int device,
+                                                          cudaGraphMemAttributeType attribute,
+                                                          void *value);
+__CUDASHIM_API cudaError_t cudaDeviceSetGraphMemAttribute(int device,
+                                                          cudaGraphMemAttributeType attribute,
+                                                          void *value);
 __CUDASHIM_API cudaError_t cudaDeviceGraphMemTrim(int device);
 
 #endif

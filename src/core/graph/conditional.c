@@ -22,6 +22,7 @@ cudaError_t cs_condition_create(cs_graph *graph, cs_device *device, unsigned ini
     return error;
   }
   condition->word->allocation->internal = true;
+  cs_memory_leave_pool(condition->word->allocation);
   error = cs_service_zero(condition->word->allocation);
   if (error) {
     cs_conditions_destroy(condition);

@@ -249,5 +249,7 @@ cudaError_t cs_graph_sort(cs_graph *graph) {
       error = cs_graph_sort(cs_inner_graph(node, g));
   }
   free(visits);
+  if (!error)
+    cs_graph_find_branches(graph);
   return error;
 }

@@ -12,6 +12,8 @@ typedef struct CUgraphNode_st {
   size_t index; /* in its graph's nodes */
   cs_operation operation;
   bool disabled;
+  unsigned lane;       /* once it is instantiated: see branches.c */
+  bool waits, awaited; /* for another lane, and by one */
   /* A kernel's attributes. They are hints, kept only to be read back. */
   struct {
     cudaAccessPolicyWindow window;
@@ -29,7 +31,8 @@ struct CUgraph_st {
   struct cs_condition *conditions;
   cs_node **nodes;
   size_t count, capacity;
-  cs_node **order; /* once it is instantiated */
+  cs_node **order; /* once it is instantiated, as is the next */
+  unsigned lanes;
 };
 
 typedef struct CUgraphExec_st {
@@ -62,6 +65,8 @@ bool cs_node_unlink(const cs_node *from, cs_node *to);
 
 /* Orders a graph and its children. cudaErrorInvalidValue if there is a cycle. */
 cudaError_t cs_graph_sort(cs_graph *graph);
+/* The last step of that, which gives each node its lane. */
+void cs_graph_find_branches(cs_graph *graph);
 /* Builds what a sorted graph needs to run its rows of small kernels as one launch each. */
 void cs_graph_fuse(const cs_graph *graph, cs_device *device);
 cudaError_t cs_graph_run(const cs_graph *graph, cs_stream *stream);

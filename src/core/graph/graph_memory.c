@@ -16,6 +16,7 @@ cudaError_t cs_graph_memory_create(cs_device *device, size_t size, cs_graph_memo
     return error;
   }
   memory->allocation->graph_memory = memory;
+  cs_pool_account(cs_pool_for_graphs(device), memory->allocation);
   memory->parameters = (cudaMemAllocNodeParams){
       .poolProps = {.allocType = cudaMemAllocationTypePinned,
                     .location = {cudaMemLocationTypeDevice, device->index}},

@@ -155,12 +155,7 @@ cudaError_t cs_event_enqueue_wait(cs_event *event, cs_stream *stream) {
     if (!error)
       return cudaSuccess;
   } else if (needed) {
-    error = cs_stream_begin(stream);
-    if (!error)
-      error = cs_cl(clEnqueueBarrierWithWaitList(stream->queue, 1, &last.marker, NULL),
-                    "clEnqueueBarrierWithWaitList");
-    if (!error)
-      cs_stream_end(stream);
+    error = cs_stream_await(stream, last.marker);
   }
   clReleaseEvent(last.marker);
   return error;

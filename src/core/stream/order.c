@@ -14,12 +14,6 @@
 /* Drivers queue without bound. Like CUDA, we make a host that runs far ahead wait. */
 enum { CHECKPOINT_INTERVAL = 2048 };
 
-static void raise_to(_Atomic uint64_t *counter, uint64_t value) {
-  uint64_t old = *counter;
-  while (old < value && !atomic_compare_exchange_weak(counter, &old, value))
-    continue;
-}
-
 /* The ticket that covers all work so far. */
 static uint64_t latest(cs_stream *stream) {
   return stream->exported ? ++stream->submitted : stream->submitted;
@@ -92,6 +86,14 @@ static cudaError_t get_tail(cs_stream *stream, uint64_t ticket, cl_event *marker
   return error;
 }
 
+static cudaError_t enqueue_barrier(cs_stream *stream, cl_event marker) {
+  cudaError_t error = cs_cl(clEnqueueBarrierWithWaitList(stream->queue, 1, &marker, NULL),
+                            "clEnqueueBarrierWithWaitList");
+  if (!error)
+    cs_stream_end(stream);
+  return error;
+}
+
 /* `seen` is the last of the leader's tickets that the follower already waits for. */
 static cudaError_t follow(cs_stream *follower, cs_stream *leader, _Atomic uint64_t *seen) {
   uint64_t ticket = latest(leader);
@@ -102,13 +104,10 @@ static cudaError_t follow(cs_stream *follower, cs_stream *leader, _Atomic uint64
   cudaError_t error = get_tail(leader, ticket, &marker, &is_new);
   if (error)
     return error;
-  error = cs_cl(clEnqueueBarrierWithWaitList(follower->queue, 1, &marker, NULL),
-                "clEnqueueBarrierWithWaitList");
+  error = enqueue_barrier(follower, marker);
   clReleaseEvent(marker);
-  if (!error) {
-    cs_stream_end(follower);
-    raise_to(seen, ticket);
-  }
+  if (!error)
+    cs_raise_to(seen, ticket);
   return error;
 }
 
@@ -121,7 +120,7 @@ static cudaError_t follow_blocking_streams(cs_device *device) {
     if (stream->blocking)
       error = follow(device->legacy, stream, &stream->seen_by_legacy);
   if (!error)
-    raise_to(&device->blocking_work_seen, work);
+    cs_raise_to(&device->blocking_work_seen, work);
   return error;
 }
 
@@ -170,6 +169,11 @@ cudaError_t cs_stream_mark(cs_stream *stream, cl_event *marker, uint64_t *ticket
   return cudaSuccess;
 }
 
+cudaError_t cs_stream_await(cs_stream *stream, cl_event marker) {
+  cudaError_t error = cs_stream_begin(stream);
+  return error ? error : enqueue_barrier(stream, marker);
+}
+
 static void release_retired(cs_stream *stream) {
   for (;;) {
     pthread_mutex_lock(&stream->lock);
@@ -187,9 +191,16 @@ static void release_retired(cs_stream *stream) {
 }
 
 static void note_progress(cs_stream *stream, uint64_t ticket) {
-  raise_to(&stream->completed, ticket);
+  cs_raise_to(&stream->completed, ticket);
   if (stream->retired_bytes)
     release_retired(stream);
+  for (unsigned i = 0; i < CS_LANES - 1 && stream->branches[i]; i++) {
+    /* In this order, since a fork raises `joined` before the branch gets more work. */
+    cs_stream *branch = stream->branches[i];
+    uint64_t submitted = branch->submitted;
+    if (branch->joined <= ticket)
+      note_progress(branch, submitted);
+  }
 }
 
 static cudaError_t publish(cs_device *device) {
@@ -213,6 +224,20 @@ static cudaError_t finish(cs_stream *stream) {
   cudaError_t error = cs_device_waited(stream->device, clFinish(stream->queue), "clFinish");
   if (!error)
     note_progress(stream, ticket);
+  return error;
+}
+
+/* A branch that cannot be followed is waited for, so that no work is left outside the order. */
+cudaError_t cs_stream_join(cs_stream *stream, unsigned count) {
+  cudaError_t error = cudaSuccess;
+  for (unsigned i = 0; i + 1 < count; i++) {
+    cs_stream *branch = stream->branches[i];
+    cudaError_t last =
+        follow(stream, branch, &(_Atomic uint64_t){0}) ? finish(branch) : cudaSuccess;
+    branch->joined = last ? UINT64_MAX : stream->submitted;
+    error = error ? error : last;
+  }
+  stream->forked = false;
   return error;
 }
 

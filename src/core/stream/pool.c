@@ -9,7 +9,8 @@
 enum { LIVE = 0x504f4f4c };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static cs_pool defaults[CS_MAX_DEVICES], *chosen[CS_MAX_DEVICES], *created;
+static cs_pool defaults[CS_MAX_DEVICES], for_graphs[CS_MAX_DEVICES], *chosen[CS_MAX_DEVICES],
+    *created;
 
 static cs_pool fresh_pool(cs_device *device, size_t max_size, cs_pool *next) {
   return (cs_pool){
@@ -53,14 +54,18 @@ cudaError_t cs_pool_destroy(cs_pool *pool) {
   return cudaSuccess;
 }
 
-cs_pool *cs_pool_default(cs_device *device) {
-  cs_pool *pool = &defaults[device->index];
+static cs_pool *built_in(cs_pool *pools, cs_device *device) {
+  cs_pool *pool = &pools[device->index];
   pthread_mutex_lock(&lock);
   if (!pool->magic)
     *pool = fresh_pool(device, 0, NULL);
   pthread_mutex_unlock(&lock);
   return pool;
 }
+
+cs_pool *cs_pool_default(cs_device *device) { return built_in(defaults, device); }
+
+cs_pool *cs_pool_for_graphs(cs_device *device) { return built_in(for_graphs, device); }
 
 cs_pool *cs_pool_current(cs_device *device) {
   pthread_mutex_lock(&lock);
@@ -78,6 +83,7 @@ void cs_pool_select(cs_pool *pool) {
 void cs_pools_reset(cs_device *device) {
   pthread_mutex_lock(&lock);
   defaults[device->index] = fresh_pool(device, 0, NULL);
+  for_graphs[device->index] = fresh_pool(device, 0, NULL);
   chosen[device->index] = NULL;
   for (cs_pool *pool = created; pool; pool = pool->next)
     if (pool->device == device)
@@ -119,10 +125,12 @@ cudaError_t cs_free_internal(void *pointer) {
   return error;
 }
 
-static void raise_mark(_Atomic uint64_t *mark, uint64_t value) {
-  uint64_t old = *mark;
-  while (old < value && !atomic_compare_exchange_weak(mark, &old, value))
-    continue;
+void cs_pool_account(cs_pool *pool, cs_allocation *allocation) {
+  allocation->pool = pool;
+  allocation->pool_used = &pool->used;
+  uint64_t used = pool->used += allocation->size;
+  cs_raise_to(&pool->used_high, used);
+  cs_raise_to(&pool->reserved_high, used);
 }
 
 cudaError_t cs_pool_allocate(cs_pool *pool, cs_stream *stream, size_t size, void **pointer) {
@@ -142,11 +150,7 @@ cudaError_t cs_pool_allocate(cs_pool *pool, cs_stream *stream, size_t size, void
   }
   if (error)
     return error;
-  allocation->pool = pool;
-  allocation->pool_used = &pool->used;
-  uint64_t used = pool->used += size;
-  raise_mark(&pool->used_high, used);
-  raise_mark(&pool->reserved_high, used);
+  cs_pool_account(pool, allocation);
   *pointer = cs_pointer(allocation);
   return cudaSuccess;
 }

@@ -20,10 +20,14 @@ cudaError_t cs_pool_check(const cs_pool *pool);
 cudaError_t cs_pool_create(cs_device *device, size_t max_size, cs_pool **result);
 cudaError_t cs_pool_destroy(cs_pool *pool);
 cs_pool *cs_pool_default(cs_device *device);
+/* It only keeps the accounts of what graphs allocate. */
+cs_pool *cs_pool_for_graphs(cs_device *device);
 cs_pool *cs_pool_current(cs_device *device);
 void cs_pool_select(cs_pool *pool);
 void cs_pools_reset(cs_device *device);
 
+/* Counts an allocation as the pool's until it is released. */
+void cs_pool_account(cs_pool *pool, cs_allocation *allocation);
 cudaError_t cs_pool_allocate(cs_pool *pool, cs_stream *stream, size_t size, void **pointer);
 void cs_pool_free(cs_stream *stream, cs_allocation *allocation);
 

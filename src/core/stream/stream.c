@@ -87,11 +87,11 @@ static cs_stream *recycle(cs_device *device) {
   return NULL;
 }
 
-static cudaError_t add_stream(cs_device *device, cs_stream **result) {
+static cudaError_t add_stream(cs_device *device, cs_stream_state state, cs_stream **result) {
   cs_stream *stream = malloc(sizeof *stream);
   if (!stream)
     return cudaErrorMemoryAllocation;
-  *stream = (cs_stream){.state = CS_STREAM_LIVE,
+  *stream = (cs_stream){.state = state,
                         .device = device,
                         .lock = PTHREAD_MUTEX_INITIALIZER,
                         .launch_lock = PTHREAD_MUTEX_INITIALIZER,
@@ -116,7 +116,7 @@ static unsigned long long new_id(void) {
 
 cudaError_t cs_stream_create(cs_device *device, bool blocking, cs_stream **result) {
   cs_stream *stream = recycle(device);
-  cudaError_t error = stream ? cudaSuccess : add_stream(device, &stream);
+  cudaError_t error = stream ? cudaSuccess : add_stream(device, CS_STREAM_LIVE, &stream);
   if (error)
     return error;
   stream->id = new_id();
@@ -133,6 +133,24 @@ void cs_stream_export(cs_stream *stream) {
     stream->device->exported_streams++;
 }
 
+bool cs_stream_fork(cs_stream *stream, unsigned count, cs_stream *lanes[CS_LANES]) {
+  if (atomic_exchange(&stream->forked, true))
+    return false;
+  lanes[0] = stream;
+  for (unsigned i = 1; i < count; i++) {
+    lanes[i] = stream->branches[i - 1];
+    if (lanes[i])
+      continue;
+    if (add_stream(stream->device, CS_STREAM_BRANCH, &lanes[i]))
+      return stream->forked = false;
+    lanes[i]->id = new_id();
+    stream->branches[i - 1] = lanes[i];
+  }
+  for (unsigned i = 1; i < count; i++)
+    lanes[i]->joined = UINT64_MAX;
+  return true;
+}
+
 void cs_stream_destroy(cs_stream *stream) {
   cs_above.abandon_capture(stream);
   if (atomic_exchange(&stream->exported, false)) {
@@ -144,7 +162,7 @@ void cs_stream_destroy(cs_stream *stream) {
 }
 
 cudaError_t cs_streams_open(cs_device *device) {
-  cudaError_t error = add_stream(device, &device->legacy);
+  cudaError_t error = add_stream(device, CS_STREAM_LIVE, &device->legacy);
   if (!error) {
     device->legacy->id = new_id();
     device->legacy->sync_policy = cudaSyncPolicyAuto;

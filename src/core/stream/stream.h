@@ -8,7 +8,10 @@
 
 #include "src/core/memory/memory.h"
 
-typedef enum { CS_STREAM_LIVE = 0x5354524d, CS_STREAM_DRAINING } cs_stream_state;
+typedef enum { CS_STREAM_LIVE = 0x5354524d, CS_STREAM_DRAINING, CS_STREAM_BRANCH } cs_stream_state;
+
+/* As many as CUDA has connections to a device. */
+enum { CS_LANES = 8 };
 
 /* These are recycled but never freed, so a stale handle is safe to look at. */
 struct CUstream_st {
@@ -43,10 +46,21 @@ struct CUstream_st {
   _Atomic uint64_t status_ticket; /* of the last kernel that may have written to it, or 0 */
   atomic_bool may_fail;           /* one of those kernels has CS_KERNEL_MAY_FAIL */
 
+  /* Streams of its own, which no handle names. All their work is between a fork and a join. */
+  cs_stream *_Atomic branches[CS_LANES - 1];
+  atomic_bool forked;
+  _Atomic uint64_t joined; /* in a branch: the owner's ticket that covers all its work */
+
   struct cs_capture *_Atomic capture;
   cudaGraphNode_t *capture_tips; /* what the next captured node depends on */
   size_t capture_tip_count;
 };
+
+static inline void cs_raise_to(_Atomic uint64_t *counter, uint64_t value) {
+  uint64_t old = *counter;
+  while (old < value && !atomic_compare_exchange_weak(counter, &old, value))
+    continue;
+}
 
 /* Set while the null stream means the calling thread's own. */
 extern _Thread_local bool cs_null_is_per_thread;
@@ -58,6 +72,11 @@ cudaError_t cs_stream_create(cs_device *device, bool blocking, cs_stream **resul
 void cs_stream_destroy(cs_stream *stream);
 void cs_stream_export(cs_stream *stream);
 
+/* Gives the stream itself and then its branches, which the caller must order after it. False if
+ * they cannot be had now. The second makes the stream wait for them. */
+bool cs_stream_fork(cs_stream *stream, unsigned count, cs_stream *lanes[CS_LANES]);
+cudaError_t cs_stream_join(cs_stream *stream, unsigned count);
+
 /* Commands are enqueued between these. The first may block, so no lock may be held. The second
  * returns the commands' ticket. */
 cudaError_t cs_stream_begin(cs_stream *stream);
@@ -67,6 +86,9 @@ cudaError_t cs_stream_begin_blocking(cs_stream *stream, uint64_t *ticket);
 
 /* Enqueues a new marker, as work, and gives a ticket that is reached once it completes. */
 cudaError_t cs_stream_mark(cs_stream *stream, cl_event *marker, uint64_t *ticket);
+
+/* Later work waits for a marker of the same device. */
+cudaError_t cs_stream_await(cs_stream *stream, cl_event marker);
 
 /* Makes all that follows from the work up to `ticket` being done visible to the program: output,
  * errors and mirrored memory. Returns the device's sticky error. */
