@@ -41,6 +41,15 @@
 #define CS_FP64 0
 #endif
 
+/* The address of a load. A driver with CS_STRAY_LOADS makes it even in a branch that no thread
+ * takes, if it can tell that all have the same address. It cannot tell that no square has its
+ * second bit. */
+#ifdef CS_STRAY_LOADS
+#define CS_GUARDED(p) ((p) + (get_global_id(0) * get_global_id(0) & 2))
+#else
+#define CS_GUARDED(p) (p)
+#endif
+
 /* See translator/emit/tangles.c. */
 #ifdef CS_ONE_LOOP
 #define CS_JUMPS(cases)                                                                            \

@@ -24,6 +24,7 @@
  *   CS_DEVICE_MEMORY=1 no atomic reaches host memory
  *   CS_FLOAT_ATOMICS=1 the device adds floats atomically, by cl_ext_float_atomics
  *   CS_STALE_READS=1   only atomic accesses see what other work-groups write
+ *   CS_STRAY_LOADS=1   a load whose address all threads share may be made though none asks for it
  *   CS_TYPED_ATOMICS=1 the operand of an atomic must not come straight from a float
  *   CS_ONE_LOOP=1      no loop may have two entries, and no OpenCL barrier is in the kernel's body
  *   CS_HANDLES=1       device pointers are handles, not addresses

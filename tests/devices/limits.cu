@@ -155,10 +155,24 @@ static void fences() {
   }
 }
 
+// A load that no thread reaches is not made.
+__global__ void read_if(const int *optional, int *out, bool present) {
+  out[threadIdx.x] = present ? *optional : -1;
+}
+
+static void absent_arguments() {
+  int *out = upload(std::vector<int>(32));
+  for (int threads : {1, 32}) {
+    read_if<<<1, threads>>>(nullptr, out, false);
+    expect("read_if", threads, download(out, threads).back(), -1);
+  }
+}
+
 int main() {
   large_blocks();
   much_shared_memory();
   numbers();
   fences();
+  absent_arguments();
   return verdict();
 }

@@ -131,6 +131,10 @@ static const char *contended(Emitter *e, const Transfer *t, const Access *a, con
 
 static const char *read_run(Emitter *e, const Transfer *t, const Access *a, const Word *word,
                             unsigned count) {
+  Access source = *a;
+  if (equal(a->space, "global") && !e->for_people)
+    source.address = format("CS_GUARDED(%s)", a->address);
+  a = &source;
   if (is_contended(e, t, a))
     return format("CS_READ(%s)", contended(e, t, a, word, count));
   if (count == 1 || t->is_volatile)

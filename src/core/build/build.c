@@ -24,6 +24,8 @@ int cs_device_options(const cs_device *device, bool ptx, char options[CS_OPTIONS
   if (can->checker)
     length +=
         snprintf(options + length, CS_OPTIONS_SIZE - length, " -cl-opt-disable -DCS_CHECKING=1");
+  if (can->stray_loads)
+    length += snprintf(options + length, CS_OPTIONS_SIZE - length, " -DCS_STRAY_LOADS=1");
   if (can->null_buffers)
     length += snprintf(options + length, CS_OPTIONS_SIZE - length, " -DCS_NULL_BUFFERS=1");
   if (ptx)

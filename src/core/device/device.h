@@ -53,7 +53,8 @@ typedef struct {
   /* See faults.def. */
   bool tried, refused, hides_features, understates_limits, misplaces_local_arguments,
       bounds_arguments;
-  bool reads_stale, loses_threads, frail_polls, mistypes_atomics, costly_flushes, costly_timing;
+  bool reads_stale, stray_loads, loses_threads, frail_polls, mistypes_atomics, costly_flushes,
+      costly_timing;
   /* A simulator that checks accesses. It gets a buffer of the exact size for each allocation,
    * builds from source, and is never called from a thread of ours. */
   bool checker;

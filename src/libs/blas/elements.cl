@@ -126,7 +126,7 @@ CS_FUNCTION number scalar(cs_scalar_value value, __global const void *on_device)
   number z = from_parts(value.single[0], value.single[1]);
 #endif
   if (on_device)
-    z = load(on_device, 0, value.type);
+    z = load(CS_GUARDED((__global const uchar *)on_device), 0, value.type);
   return value.conjugated ? conjugate(z) : z;
 }
 

@@ -2,7 +2,7 @@
  * and C takes the result. The build defines STEPS. */
 #ifdef WANT_finish_product
 
-CS_FUNCTION real factor_at(__global const float *scale) { return scale ? *scale : 1; }
+CS_FUNCTION real factor_at(__global const float *scale) { return scale ? *CS_GUARDED(scale) : 1; }
 
 /* Sizes are in the order of their bits. */
 CS_FUNCTION void note_size(volatile __global uint *largest, real x) {
