@@ -249,6 +249,26 @@ static void refusals() {
   EQ(download(a, 64) == before, true);
 }
 
+// A running sum of this many equal floats would be wrong in its fourth digit.
+static void long_sums() {
+  const int n = 1 << 22;
+  const float value = 0.12497F;
+  const double sum = double(value) * n, squares = sum * value;
+  const float *x = upload(std::vector<float>(n, value));
+  const cuComplex *z = (const cuComplex *)x;
+  cuComplex got;
+  CK(cublasSdot(handle, n, x, 1, x, 1, &got.x));
+  expect("Sdot", 0, got.x, squares, 5e-6 * squares);
+  CK(cublasSasum(handle, n / 2, x, 2, &got.x));
+  expect("Sasum", 0, got.x, sum / 2, 5e-6 * sum);
+  CK(cublasScasum(handle, n / 2, z, 1, &got.x));
+  expect("Scasum", 0, got.x, sum, 5e-6 * sum);
+  CK(cublasCdotc(handle, n / 2, z, 1, z, 1, &got));
+  expect("Cdotc", 0, got.x, squares, 5e-6 * squares);
+  CK(cublasCdotu(handle, n / 2, z, 1, z, 1, &got));
+  expect("Cdotu", 0, got.y, squares, 5e-6 * squares);
+}
+
 int main() {
   CK(cublasCreate(&handle));
   for (int n : {16, 80}) {
@@ -263,6 +283,7 @@ int main() {
   in_mapped_memory();
   elementwise();
   extremes();
+  long_sums();
   copies();
   lightweight(CUBLASLT_EPILOGUE_DEFAULT, CUBLASLT_ORDER_ROW);
   lightweight(CUBLASLT_EPILOGUE_RELU, CUBLASLT_ORDER_COL);

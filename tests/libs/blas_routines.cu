@@ -291,7 +291,8 @@ template <int Type> struct Tests {
 // An argument picks among the types by their letters.
 int main(int argc, char **argv) {
   const std::string types = argc > 1 ? argv[1] : "sdcz";
-  host_blas = dlopen("libblas.so.3", RTLD_NOW);
+  // The reference BLAS, not OpenBLAS: that does the work on a CPU, and has faults of its own.
+  host_blas = dlopen("/usr/$LIB/blas/libblas.so.3", RTLD_NOW);
   if (!host_blas)
     return puts(dlerror()), 1;
   cudaStream_t stream;

@@ -241,9 +241,44 @@ void cs_host_rotate(const cs_task *task) {
              NUMBER(fetched(task->beta), type));
 }
 
+/* cuBLAS adds in a tree, and a running sum of a million floats is far less exact than that. The
+ * parts of complex numbers are summed apart, since OpenBLAS 0.3.21's scasum is wrong on Cooper
+ * Lake. */
+static void sum_floats_in_pieces(const cs_task *task) {
+  enum { PIECE = 512 };
+  typedef float sum_routine(int, const float *, int);
+  typedef float dot_routine(int, const float *, int, const float *, int);
+  typedef void complex_routine(int, const float *, int, const float *, int, float *);
+  const bool is_complex = task->a.view.type == CUDA_C_32F, is_dot = task->mode == CS_DOT;
+  void *routine = cs_host_symbol(!is_dot                              ? "cblas_sasum"
+                                 : !is_complex                        ? "cblas_sdot"
+                                 : task->a.view.flags & CS_CONJUGATED ? "cblas_cdotc_sub"
+                                                                      : "cblas_cdotu_sub");
+  const int x_step = (int)task->a.view.row_step, y_step = (int)task->b.view.row_step;
+  const float *xs = cs_corner(&task->a), *ys = is_dot ? cs_corner(&task->b) : xs;
+  double re = 0, im = 0;
+  for (cs_long first = 0; first < task->a.rows; first += PIECE) {
+    const int n = task->a.rows - first < PIECE ? (int)(task->a.rows - first) : PIECE;
+    const float *x = xs + (first * x_step << is_complex), *y = ys + (first * y_step << is_complex);
+    float sum[2] = {0, 0};
+    if (is_dot && is_complex)
+      ((complex_routine *)routine)(n, x, x_step, y, y_step, sum);
+    else if (is_dot)
+      *sum = ((dot_routine *)routine)(n, x, x_step, y, y_step);
+    for (int part = 0; !is_dot && part <= is_complex; part++)
+      *sum += ((sum_routine *)routine)(n, x + part, x_step << is_complex);
+    re += sum[0], im += sum[1];
+  }
+  memcpy(task->c.data, (float[]){(float)re, (float)im}, sizeof(float) << (is_dot && is_complex));
+}
+
 void cs_host_reduce(const cs_task *task) {
   const cudaDataType type = task->a.view.type, real = cs_real_part(type);
   void *result = task->c.data;
+  if (real == CUDA_R_32F && (task->mode == CS_DOT || task->mode == CS_ASUM)) {
+    sum_floats_in_pieces(task);
+    return;
+  }
   if (task->mode == CS_DOT) {
     multiply((cs_task){
         .alpha = {.re = task->a.rows > 0}, .a = flipped(task->a), .b = task->b, .c = task->c});
