@@ -55,16 +55,15 @@ CS_OUTLINE void cs_lanes_hold_compiler(cs_places *at) {
 
 /* Whole rows of neighbouring words. The functions serve a row with idle lanes. */
 #if defined(__AVX2__) && CS_ROW >= 8
-#define CS_PIECE_TRUTH(bits) (((uint8)(bits) & (uint8)(1, 2, 4, 8, 16, 32, 64, 128)) != 0)
+typedef int __attribute__((vector_size(32))) cs_piece;
+/* The sign bits tell which ints of a row's `i`th register belong to active lanes. */
+#define CS_PIECE_TRUTH(T, mask, i)                                                                 \
+  CS_X86(int, 32,                                                                                  \
+         (uint8)(mask) << (31 - ((uint8)(0, 1, 2, 3, 4, 5, 6, 7) + 8 * i) * 4 / (uint)sizeof(T)))
 #define CS_MASKED_PIECES(T, ...)                                                                   \
   if (sizeof(T) >= 4 && !CS_WRAPS(narrow, step)) {                                                 \
-    for (uint i = 0; i < CS_ROW * sizeof(T) / 32; i++) {                                           \
-      typedef int __attribute__((vector_size(32))) piece;                                          \
-      uint bits = mask >> 32 / sizeof(T) * i;                                                      \
-      piece truth = sizeof(T) == 4 ? CS_X86(int, 32, CS_PIECE_TRUTH(bits))                         \
-                                   : CS_X86(int, 32, CS_PIECE_TRUTH(bits).s00112233);              \
+    for (uint i = 0; i < CS_ROW * sizeof(T) / 32; i++)                                             \
       __VA_ARGS__;                                                                                 \
-    }                                                                                              \
     return;                                                                                        \
   }
 #else
@@ -78,16 +77,17 @@ CS_OUTLINE void cs_lanes_hold_compiler(cs_places *at) {
   CS_UNALIGNED(cs_loose_##T##_row, T##_row)                                                        \
   CS_OUTLINE void cs_fetch_##T(T *words, ulong first, uint mask, uint narrow, int step,            \
                                long scale) {                                                       \
-    CS_MASKED_PIECES(T,                                                                            \
-                     ((piece *)words)[i] = __builtin_ia32_maskloadd256((piece *)first + i, truth)) \
+    CS_MASKED_PIECES(T, ((cs_piece *)words)[i] = __builtin_ia32_maskloadd256(                      \
+                            (cs_piece *)first + i, CS_PIECE_TRUTH(T, mask, i)))                    \
     *(T##_row *)words = 0;                                                                         \
     CS_BY_LANE(mask) words[l] = CS_ROW_WORD(T);                                                    \
   }                                                                                                \
   CS_OUTLINE void cs_put_##T(const T *words, ulong first, uint mask, uint narrow, int step,        \
                              long scale) {                                                         \
     if (__builtin_popcount(mask) > 4) {                                                            \
-      CS_MASKED_PIECES(T, if ((uchar)bits) __builtin_ia32_maskstored256(                           \
-                              (piece *)first + i, truth, ((const piece *)words)[i]))               \
+      CS_MASKED_PIECES(                                                                            \
+          T, if ((uchar)(mask >> 32 / sizeof(T) * i)) __builtin_ia32_maskstored256(                \
+                 (cs_piece *)first + i, CS_PIECE_TRUTH(T, mask, i), ((const cs_piece *)words)[i])) \
     }                                                                                              \
     CS_BY_LANE(mask) CS_ROW_WORD(T) = words[l];                                                    \
   }
@@ -95,6 +95,12 @@ CS_OUTLINE void cs_lanes_hold_compiler(cs_places *at) {
 #define CS_ROW_IS_WHOLE(mask, narrow, step)                                                        \
   __builtin_expect(CS_ROW_OF(mask) == CS_EVERY_LANE_OF_ROW && !CS_MAY_WRAP(narrow, step), 1)
 #define CS_SPARE(T) ((T *)cs_at.T##_words + l)
+
+/* An idle first lane's index may lie across a wrap from those of the others. */
+CS_INLINE ulong cs_lanes_start(ulong first, uint mask, uint narrow, int step, long scale) {
+  uint lane = __builtin_ctz(mask | 1U << (CS_ROW - 1));
+  return first + (((long)narrow + (long)lane * step) >> 32 << 32) * -scale;
+}
 
 #if defined(__AVX512BW__) && defined(__AVX512VL__) && CS_ROW >= 8 && !defined(CS_HUGE_BUFFERS) &&  \
     __has_builtin(__builtin_ia32_loaddqusi512_mask)
@@ -140,23 +146,38 @@ CS_OUTLINE void cs_lanes_hold_compiler(cs_places *at) {
     CS_EACH_REGISTER CS_MOVE_##T(store)((void *)(first + bytes * i), words.pieces[i],              \
                                         mask >> bytes / sizeof(T) * i);                            \
   }
-/* An idle first lane's index may lie across a wrap from those of the others. */
-CS_INLINE ulong cs_lanes_start(ulong first, uint mask, uint narrow, int step, long scale) {
-  uint lane = __builtin_ctz(mask | 1U << (CS_ROW - 1));
-  return first + (((long)narrow + (long)lane * step) >> 32 << 32) * -scale;
-}
 #define CS_LOAD_ROW(T, first, mask, ...)                                                           \
   cs_load_##T(cs_lanes_start(first, CS_ROW_OF(mask), __VA_ARGS__), CS_ROW_OF(mask))
 #define CS_STORE_ROW(T, row, first, mask, ...)                                                     \
   cs_store_##T(cs_lanes_start(first, CS_ROW_OF(mask), __VA_ARGS__), CS_ROW_OF(mask), row);
 #else
-#define CS_DEFINE_masked_rows(T)
-#define CS_LOAD_ROW(T, first, mask, narrow, step, scale)                                           \
+#define CS_FETCH_ROW(T, first, mask, narrow, step, scale)                                          \
   *(global cs_loose_##T##_row *)(CS_ROW_IS_WHOLE(mask, narrow, step)                               \
                                      ? first                                                       \
                                      : (cs_fetch_##T(CS_SPARE(T), first, CS_ROW_OF(mask), narrow,  \
                                                      step, scale),                                 \
                                         (ulong)CS_SPARE(T)))
+#if defined(__AVX2__) && CS_ROW >= 8 && !defined(CS_HUGE_BUFFERS)
+/* AVX2 masks only words of 4 and 8 bytes, and on AMD's processors its masked stores are slow. A
+ * branch for whole rows would gain little, and take much longer to build. */
+#define CS_DEFINE_masked_rows(T)                                                                   \
+  CS_INLINE T##_row cs_load_##T(ulong first, uint mask) {                                          \
+    union {                                                                                        \
+      cs_piece pieces[(sizeof(T##_row) + 31) / 32];                                                \
+      T##_row row;                                                                                 \
+    } words;                                                                                       \
+    _Pragma("unroll") for (uint i = 0; i < sizeof words / 32; i++) words.pieces[i] =               \
+        __builtin_ia32_maskloadd256((cs_piece *)first + i, CS_PIECE_TRUTH(T, mask, i));            \
+    return words.row;                                                                              \
+  }
+#define CS_LOAD_ROW(T, first, mask, narrow, step, scale)                                           \
+  (sizeof(T) < 4 ? CS_FETCH_ROW(T, first, mask, narrow, step, scale)                               \
+                 : cs_load_##T(cs_lanes_start(first, CS_ROW_OF(mask), narrow, step, scale),        \
+                               CS_ROW_OF(mask)))
+#else
+#define CS_DEFINE_masked_rows(T)
+#define CS_LOAD_ROW CS_FETCH_ROW
+#endif
 #define CS_STORE_ROW(T, row, first, mask, narrow, step, scale)                                     \
   if (CS_ROW_IS_WHOLE(mask, narrow, step)) {                                                       \
     *(global cs_loose_##T##_row *)(first) = row;                                                   \
