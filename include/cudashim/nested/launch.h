@@ -139,7 +139,7 @@ __CUDASHIM_NESTED cudaError_t cudaGetLastError(void) {
 }
 
 __CUDASHIM_NESTED const char *cudaGetErrorName(cudaError_t error) {
-#define __CUDASHIM_ERROR(code, text) error == code ? #code:
+#define __CUDASHIM_ERROR(code, text) error == (code) ? #code:
   return
 #include <cudashim/runtime/error_texts.def>
       "unrecognized error code";
@@ -147,7 +147,7 @@ __CUDASHIM_NESTED const char *cudaGetErrorName(cudaError_t error) {
 }
 
 __CUDASHIM_NESTED const char *cudaGetErrorString(cudaError_t error) {
-#define __CUDASHIM_ERROR(code, text) error == code ? text:
+#define __CUDASHIM_ERROR(code, text) error == (code) ? (text):
   return
 #include <cudashim/runtime/error_texts.def>
       "unrecognized error code";

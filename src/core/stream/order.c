@@ -232,8 +232,8 @@ cudaError_t cs_stream_join(cs_stream *stream, unsigned count) {
   cudaError_t error = cudaSuccess;
   for (unsigned i = 0; i + 1 < count; i++) {
     cs_stream *branch = stream->branches[i];
-    cudaError_t last =
-        follow(stream, branch, &(_Atomic uint64_t){0}) ? finish(branch) : cudaSuccess;
+    _Atomic uint64_t seen = 0;
+    cudaError_t last = follow(stream, branch, &seen) ? finish(branch) : cudaSuccess;
     branch->joined = last ? UINT64_MAX : stream->submitted;
     error = error ? error : last;
   }

@@ -22,6 +22,7 @@ struct CUstream_st {
   _Atomic unsigned long long id;
   atomic_bool blocking; /* is ordered against the legacy stream */
   atomic_bool exported; /* others may enqueue without telling us */
+  atomic_bool forked;   /* its branches are in use */
   cudaAccessPolicyWindow window;
   cudaSynchronizationPolicy sync_policy;
 
@@ -48,7 +49,6 @@ struct CUstream_st {
 
   /* Streams of its own, which no handle names. All their work is between a fork and a join. */
   cs_stream *_Atomic branches[CS_LANES - 1];
-  atomic_bool forked;
   _Atomic uint64_t joined; /* in a branch: the owner's ticket that covers all its work */
 
   struct cs_capture *_Atomic capture;
