@@ -2,6 +2,8 @@
 // 64-bit atomics, fences across blocks, and rounding as asked.
 #include "../support/check.cuh"
 
+#include <cooperative_groups.h>
+
 __device__ unsigned rank() {
   return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
 }
@@ -168,11 +170,27 @@ static void absent_arguments() {
   }
 }
 
+// How floats are added atomically depends on the arguments, and this is built before it has any.
+__global__ void add_then_read(float *sums) {
+  atomicAdd(sums, 0.5F);
+  cooperative_groups::this_grid().sync();
+  sums[1 + blockIdx.x] = sums[0];
+}
+
+static void atomics_across_a_grid() {
+  float *sums = upload(std::vector<float>(3));
+  void *arguments[] = {&sums};
+  CK(cudaLaunchCooperativeKernel((void *)add_then_read, 2, 32, arguments));
+  for (float sum : download(sums, 3))
+    expect("add_then_read", 0, sum, 32);
+}
+
 int main() {
   large_blocks();
   much_shared_memory();
   numbers();
   fences();
   absent_arguments();
+  atomics_across_a_grid();
   return verdict();
 }

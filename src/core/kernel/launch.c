@@ -85,10 +85,11 @@ static const void *pointer_of(const cs_launch *launch, const cs_hidden *memory, 
                                             : cs_launch_pointer(launch, argument);
 }
 
+/* A launch that is only being prepared may have no arguments yet. */
 static bool reaches_host_memory(const cs_launch *launch, const cs_hidden *memory) {
   const cs_kernel *kernel = launch->kernel;
   bool reaches = kernel->record.flags & CS_KERNEL_INDIRECT;
-  for (uint32_t i = 0; i < kernel->record.arguments.count && !reaches; i++) {
+  for (uint32_t i = 0; launch->arguments && i < kernel->record.arguments.count && !reaches; i++) {
     const void *pointer = pointer_of(launch, memory, i);
     const cs_buffer *buffer = cs_memory_find_buffer(pointer);
     reaches = pointer && (!buffer || buffer->host_visible);
