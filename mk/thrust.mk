@@ -1,7 +1,7 @@
 # Thrust is optional, and only headers.
 SKIP_SAMPLES += $(if $(wildcard /usr/include/thrust/version.h),,thrust_histogram)
 
-# Each header of libcu++ that can define cuda::atomic gets one before it, which mends Debian 12's.
+# Each header of libcu++ that can define cuda::atomic gets one before it, which mends Debian's.
 ATOMIC_HEADERS := $(filter-out $(HEADERS),$(addprefix $(BUILD)/include/cuda/, \
   annotated_ptr pipeline $(foreach name,atomic barrier latch semaphore,$(name) std/$(name))))
 headers: $(ATOMIC_HEADERS)

@@ -1,7 +1,10 @@
-/* Mends the atomics of libcu++ 1.8, which Debian 12 has, from outside. Its fetch_min and fetch_max
- * compare bits as unsigned, it has no arithmetic on floats, and its atomic_ref refuses types of one
- * or two bytes. Each header that defines cuda::atomic is followed by this one: see mk/thrust.mk. */
-#if defined(_CUDA_ATOMIC) && _LIBCUDACXX_CUDA_API_VERSION / 1000 == 1008 &&                        \
+/* Mends the atomics of libcu++ 1.8 and 2.3, which Debian 12 and 13 have, from outside. In both,
+ * atomic_ref refuses types of one or two bytes. In the first, fetch_min and fetch_max compare bits
+ * as unsigned, and floats have no arithmetic. Each header that defines cuda::atomic is followed by
+ * this one: see mk/thrust.mk. */
+#if (defined(_CUDA_ATOMIC) || defined(_LIBCUDACXX___CUDA_ATOMIC_H)) &&                             \
+    (_LIBCUDACXX_CUDA_API_VERSION / 1000 == 1008 ||                                                \
+     _LIBCUDACXX_CUDA_API_VERSION / 1000 == 2003) &&                                               \
     !defined(CUDASHIM_LIBCUDACXX_ATOMICS_H)
 #define CUDASHIM_LIBCUDACXX_ATOMICS_H
 

@@ -43,7 +43,7 @@ START_TEST(two_mpi_ranks_exchange_halos) {
   outcome result =
       RUN("mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "--mca", "pml",
           "ob1", "--mca", "btl", "self,vader", "--mca", "btl_vader_single_copy_mechanism", "none",
-          "--mca", "oob_tcp_if_include", "lo", "--mca", "plm", "isolated", "-n", "2", "./a.out");
+          "--mca", "plm_rsh_agent", "false", "-n", "2", "./a.out");
   ck_assert_contains(expect_pass(result).out, "2 ranks");
 }
 END_TEST

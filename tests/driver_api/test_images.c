@@ -209,6 +209,7 @@ START_TEST(nvidia_s_opencl_reaches_the_real_driver) {
       RUN("cc", "-shared", "-fPIC", "real.c", "-Wl,-soname,libcuda.so.1", "-o", "libcuda.so.1"));
   const char *names[] = {"./libnvidia-opencl.so.1", "./libother.so"};
   void *ours = dlopen(build_path("lib/cudashim/toolkit/lib64/libcuda.so.1"), RTLD_NOW);
+  ck_assert_msg(ours, "%s", dlerror());
   ck_assert_ptr_eq(dlsym(ours, "cuInit"), cuInit);
   for (int i = 0; i < 2; i++) {
     expect_success(RUN("cc", "-shared", "-fPIC", "opencl.c", "-o", names[i]));
