@@ -1,6 +1,7 @@
 /* The harness itself: a test that fails must never be counted as passed. */
 #include "tests/support/support.h"
 
+#include <stdlib.h>
 #include <sys/stat.h>
 
 START_TEST(command_reports_output_status_and_time_out) {
@@ -58,6 +59,7 @@ END_TEST
 void add_tests(TCase *tests) {
   tcase_add_test(tests, command_reports_output_status_and_time_out);
   tcase_add_test(tests, program_must_end_with_pass_and_status_zero);
-  tcase_add_test(tests, oclgrind_report_is_a_failure);
+  if (!getenv("TEST_WITHOUT_OCLGRIND"))
+    tcase_add_test(tests, oclgrind_report_is_a_failure);
   tcase_add_test(tests, summary_counts_crashes_and_missing_logs);
 }
