@@ -27,24 +27,35 @@ __kernel void fill(__global cs_lane *lanes, cs_fill request, __global const unsi
 }
 #endif
 
-/* A work-group for each twister that has a round to make. */
+/* A work-group for each twister that has a round to make. PoCL 6's compiler crashes on its local
+ * memory, so there one work-item does all, in private memory. */
 #ifdef WANT_twist
+#ifdef CS_SERIAL_BLOCKS
+#define TWIST_ITEMS 1
+#define TWIST_MEET()
+#else
+#define TWIST_ITEMS CS_ROUND
+#define TWIST_MEET() barrier(CLK_LOCAL_MEM_FENCE)
+#endif
 __kernel void twist(__global cs_twister *twisters, cs_fill request, __global const unsigned *table,
                     __global void *out) {
-  __local cs_twister twister;
+  CS_LOCAL cs_twister twister;
   const uint me = get_local_id(0), size = sizeof twister / sizeof(uint);
   ulong round = request.first / CS_ROUND + get_group_id(0), own = round / request.lanes;
   __global uint *home = (__global uint *)(twisters + round % request.lanes);
-  for (uint i = me; i < size; i += CS_ROUND)
-    ((__local uint *)&twister)[i] = home[i];
-  barrier(CLK_LOCAL_MEM_FENCE);
+  if (TWIST_ITEMS == 1 && me)
+    return;
+  for (uint i = me; i < size; i += TWIST_ITEMS)
+    ((CS_LOCAL uint *)&twister)[i] = home[i];
+  TWIST_MEET();
   do {
-    cs_twist(KIND, &twister, &request, round, own++, me, table, out);
-    barrier(CLK_LOCAL_MEM_FENCE);
-    round += request.lanes;
+    for (uint turn = 0; turn < CS_ROUND / TWIST_ITEMS; turn++)
+      cs_twist(KIND, &twister, &request, round, own, me + turn, table, out);
+    TWIST_MEET();
+    round += request.lanes, own++;
   } while (round * CS_ROUND < request.first + request.count);
-  for (uint i = me; i < size; i += CS_ROUND)
-    home[i] = ((__local uint *)&twister)[i];
+  for (uint i = me; i < size; i += TWIST_ITEMS)
+    home[i] = ((CS_LOCAL uint *)&twister)[i];
 }
 #endif
 

@@ -4,7 +4,11 @@
 #define CUDASHIM_LIBS_RAND_WORDS_H
 
 #ifdef __OPENCL_VERSION__
+#ifdef CS_SERIAL_BLOCKS
+#define CS_LOCAL __private
+#else
 #define CS_LOCAL __local
+#endif
 #define CS_LOWEST_BIT(x) (63 - (int)clz((x) & -(x)))
 #else
 #include "lanes.h"
