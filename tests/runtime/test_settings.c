@@ -53,24 +53,39 @@ START_TEST(no_driver) {
 }
 END_TEST
 
+/* PoCL's releases name its two kinds of device differently. */
+static const char *name_of_pocl(const char *kind) {
+  const char *listing =
+      expect_success(
+          run_command((command){.argv = LIST(build_path("bin/cudashim"), "devices"),
+                                .env = LIST(format("POCL_DEVICES=%s", kind),
+                                            "CUDASHIM_DEVICE=portable", "CUDA_VISIBLE_DEVICES")}))
+          .out;
+  const char *name = listing + strlen("Device 0: ");
+  return format("%.*s", (int)strcspn(name, "\n"), name);
+}
+
+/* In `device`, the first %s is the name of the pthread device, and the second that of the other. */
 static const struct {
   const char *device, *visible;
   int count;
   const char *first;
 } choices[] = {{"portable", NULL, 2, "basic"},
-               {"PTHREAD-", NULL, 1, "pthread"},
-               {"pthread-,basic-", NULL, 2, "pthread"},
-               {"portable", "1,0", 2, "pthread"},
+               {"%s", NULL, 1, "pthread"},
+               {"%s,%s", NULL, 2, "pthread"},
+               {"PORTABLE", "1,0", 2, "pthread"},
                {"portable", "1,7,0", 1, "pthread"},
                {"portable", "", 0, NULL},
                {"portable", "-1", 0, NULL},
                {"no such thing", NULL, 0, NULL},
                {"63", NULL, 0, NULL},
-               {"0", NULL, 1, ""}};
+               {"0", NULL, 1, NULL}};
 
 START_TEST(choosing_devices) {
+  const char *device = format(choices[_i].device, name_of_pocl("pthread"), name_of_pocl("basic"));
+  const char *first = choices[_i].first ? name_of_pocl(choices[_i].first) : "";
   setenv("POCL_DEVICES", "basic pthread", 1);
-  setenv("CUDASHIM_DEVICE", choices[_i].device, 1);
+  setenv("CUDASHIM_DEVICE", device, 1);
   unsetenv("CUDA_VISIBLE_DEVICES");
   if (choices[_i].visible)
     setenv("CUDA_VISIBLE_DEVICES", choices[_i].visible, 1);
@@ -80,7 +95,7 @@ START_TEST(choosing_devices) {
   cudaDeviceProp properties;
   if (count) {
     ck_assert_int_eq(cudaGetDeviceProperties(&properties, 0), cudaSuccess);
-    ck_assert_contains(properties.name, choices[_i].first);
+    ck_assert_contains(properties.name, first);
   } else if (!choices[_i].visible) {
     ck_assert_contains(said(), "matches no device");
   }
