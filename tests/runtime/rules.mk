@@ -64,5 +64,3 @@ runtime/test_process_NEEDS := $(RUNTIME_TESTS)/actor $(RUNTIME_TESTS)/plug_in.so
 
 # Another driver has one device, and takes minutes over a million launches.
 runtime_RUNS := $(filter-out $(if $(ON),two_devices% flat_memory%),$(runtime_RUNS))
-# A running kernel cannot see the host through a mirror: see docs/drivers.md.
-runtime_RUNS := $(filter-out $(if $(filter zink,$(ON)),system_atomics%),$(runtime_RUNS))
