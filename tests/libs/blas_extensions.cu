@@ -3,6 +3,7 @@
 #include "../support/check.cuh"
 
 #include <algorithm>
+#include <cfenv>
 #include <cublasLt.h>
 #include <cublas_v2.h>
 
@@ -267,6 +268,14 @@ static void long_sums() {
   expect("Cdotc", 0, got.x, squares, 5e-6 * squares);
   CK(cublasCdotu(handle, n / 2, z, 1, z, 1, &got));
   expect("Cdotu", 0, got.y, squares, 5e-6 * squares);
+
+  // The host's traps are not the device's.
+  const float *large = upload(std::vector<float>(4, 1e30F));
+  CK(cudaDeviceSynchronize());
+  feenableexcept(FE_OVERFLOW);
+  CK(cublasSdot(handle, 4, large, 1, large, 1, &got.x));
+  fedisableexcept(FE_OVERFLOW);
+  expect("Sdot that overflows", 0, got.x, INFINITY);
 }
 
 int main() {

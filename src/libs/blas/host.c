@@ -60,6 +60,13 @@ bool cs_host_serves(void) {
 
 void *cs_host_symbol(const char *name) { return dlsym(library, name); }
 
+int cs_mask_traps(void) { return fedisableexcept(FE_ALL_EXCEPT); }
+
+void cs_restore_traps(int traps) {
+  if (traps > 0)
+    feclearexcept(traps), feenableexcept(traps);
+}
+
 void cs_fortran(cudaDataType type, const char *stem, const void *const *arguments, size_t count) {
   const char *slash = strchr(stem, '/');
   if (slash && cs_is_complex(type))
@@ -74,11 +81,9 @@ void cs_fortran(cudaDataType type, const char *stem, const void *const *argument
 #define ALL(x) SIX(x, 0), SIX(x, 6), SIX(x, 12), SIX(x, 18)
 #define TYPE(at) uintptr_t
 #define WORD(at) w[at]
-  /* LAPACK divides by zero on purpose, and the program may have asked for traps. */
-  const int traps = fedisableexcept(FE_ALL_EXCEPT);
+  const int traps = cs_mask_traps();
   ((void (*)(ALL(TYPE)))cs_host_symbol(name))(ALL(WORD));
-  if (traps > 0)
-    feclearexcept(traps), feenableexcept(traps);
+  cs_restore_traps(traps);
 }
 
 typedef struct {

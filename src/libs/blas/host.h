@@ -11,6 +11,10 @@ bool cs_host_library(void);
 bool cs_host_serves(void);
 
 void *cs_host_symbol(const char *name);
+/* These go round calls of the library. Its sums may overflow, LAPACK divides by zero on
+ * purpose, and the program may have asked for traps. */
+int cs_mask_traps(void);
+void cs_restore_traps(int traps);
 /* Calls a Fortran routine. `stem` is its name less the type's letter, or the real and the complex
  * one with a slash between. */
 void cs_fortran(cudaDataType type, const char *stem, const void *const *arguments, size_t count);

@@ -276,7 +276,9 @@ void cs_host_reduce(const cs_task *task) {
   const cudaDataType type = task->a.view.type, real = cs_real_part(type);
   void *result = task->c.data;
   if (real == CUDA_R_32F && (task->mode == CS_DOT || task->mode == CS_ASUM)) {
+    const int traps = cs_mask_traps();
     sum_floats_in_pieces(task);
+    cs_restore_traps(traps);
     return;
   }
   if (task->mode == CS_DOT) {
