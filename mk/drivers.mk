@@ -22,7 +22,7 @@ $(ROOTS)/intel/ready:
 ON_MESA := CUDASHIM_DEVICE=rusticl LP_NUM_THREADS=2 EXPECT_SOFT_DOUBLES=1 EXPECT_UNFUSED=1
 DRM_SHIM = $(call in_root,mesa-backports) env LD_PRELOAD=libamdgpu_noop_drm_shim.so
 TEST_ENV_rusticl = $(ON_MESA) RUSTICL_ENABLE=llvmpipe RUSTICL_DEVICE_TYPE=gpu $(call in_root,mesa)
-TEST_ENV_zink = $(ON_MESA) RUSTICL_ENABLE=zink $(DRM_SHIM) LIBGL_ALWAYS_SOFTWARE=1 \
+TEST_ENV_zink = $(ON_MESA) EXPECT_MIRRORS=1 RUSTICL_ENABLE=zink $(DRM_SHIM) LIBGL_ALWAYS_SOFTWARE=1 \
   VK_DRIVER_FILES=/usr/share/vulkan/icd.d/lvp_icd.json
 TEST_ENV_rusticl_handles = CUDASHIM_POINTERS=handles $(TEST_ENV_rusticl)
 # The routes of a GPU that has neither waves nor addresses, on PoCL.

@@ -95,14 +95,17 @@ static void has_no_home() {
   run_a_kernel();
 }
 
+// The child's exit reaches a handler that is older than the driver's.
 static void forks() {
+  static const pid_t parent = getpid();
+  atexit([] { getpid() == parent || failures ? void() : _exit(7); });
   int count;
   CK(cudaGetDeviceCount(&count));
   const auto child = [] {
     void *memory;
     EQ(cudaMalloc(&memory, 4), cudaErrorInitializationError);
   };
-  expect("child", 0, status_of(child), 0);
+  expect("child", 0, status_of(child), W_EXITCODE(7, 0));
   run_a_kernel();
 }
 

@@ -50,10 +50,17 @@ int main() {
   byPtx<<<THREADS / 32, 32>>>(counters + 1);
   joinIn("red.sys", counters + 1, switchedOff);
 
-  // Atomics of a narrower scope never hold the host.
+  // Atomics of a narrower scope never hold the host. Where a running kernel cannot see the host's
+  // writes, the device says so, and test_process.c has the line that such a kernel gets.
+  int concurrent;
+  CK(cudaDeviceGetAttribute(&concurrent, cudaDevAttrConcurrentManagedAccess, 0));
+  EQ(concurrent, !getenv("EXPECT_MIRRORS"));
+  counters[2] = !concurrent;
   awaitHost<<<1, 1>>>(counters + 2, counters + 3);
-  EQ(cudaStreamQuery(nullptr), cudaErrorNotReady);
-  __atomic_store_n(counters + 2, 1, __ATOMIC_RELEASE);
+  if (concurrent) {
+    EQ(cudaStreamQuery(nullptr), cudaErrorNotReady);
+    __atomic_store_n(counters + 2, 1, __ATOMIC_RELEASE);
+  }
   CK(cudaDeviceSynchronize());
   EQ(counters[3], 1);
 

@@ -16,7 +16,7 @@ END_TEST
 
 START_TEST(an_assert_lasts_until_a_reset) {
   outcome result = act("sticky", NULL);
-  ck_assert_contains(result.err, "actor.cu:9: void say(int): block: [0,0,0], thread: [0,0,0] "
+  ck_assert_contains(result.err, "actor.cu:11: void say(int): block: [0,0,0], thread: [0,0,0] "
                                  "Assertion `number >= 0` failed.\n");
   ck_assert_str_eq(result.out, "device 4\n");
 }
@@ -43,6 +43,13 @@ START_TEST(a_launch_that_waits_gives_up_on_a_kernel_that_waits_for_the_host) {
 }
 END_TEST
 
+START_TEST(a_kernel_that_waits_on_a_mirror_is_explained) {
+  outcome result =
+      _i ? act("monologue", "CUDASHIM_DISABLE=mapping") : act("monologue-variable", NULL);
+  ck_assert_contains(strstr(result.out, "await_one"), "that memory is a mirror");
+}
+END_TEST
+
 /* The first run finds empty caches, so the driver has to compile while the process is ending. */
 START_TEST(static_constructors_and_destructors_may_launch) {
   const char *const *env = LIST("ACT_IN_STATICS=1", "ACT_LATE=1", "CUDASHIM_CACHE_SIZE=100",
@@ -65,6 +72,7 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, limits_size_the_heap_and_the_output);
   tcase_add_test(tests, a_missing_feature_is_stood_in_for_or_refused_by_name);
   tcase_add_test(tests, a_launch_that_waits_gives_up_on_a_kernel_that_waits_for_the_host);
+  tcase_add_loop_test(tests, a_kernel_that_waits_on_a_mirror_is_explained, 0, 2);
   tcase_add_test(tests, static_constructors_and_destructors_may_launch);
   tcase_add_test(tests, libraries_come_and_go);
 }

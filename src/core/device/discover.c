@@ -3,6 +3,7 @@
  * a program sees the best device and its like on the same platform: one that spreads work over
  * every device would otherwise wait for a CPU beside its GPUs. */
 #include "faults.h"
+#include "forks.h"
 #include "pocl.h"
 #include "src/core/base/shield.h"
 
@@ -188,8 +189,6 @@ static selection keep_visible(const selection *chosen, const char *list) {
   return visible;
 }
 
-static void note_fork(void) { cs_forked = true; }
-
 static cudaError_t discover(void *unused) {
   (void)unused;
   static candidate all[MAX_CANDIDATES];
@@ -229,9 +228,12 @@ cudaError_t cs_device_count(int *count) {
   cudaError_t error = cs_forked ? cs_refuse_forked() : cudaSuccess;
   if (!error && !discovered) {
     pthread_mutex_lock(&lock);
-    if (!discovered)
-      error = pthread_atfork(NULL, NULL, note_fork) ? cudaErrorMemoryAllocation
-                                                    : cs_shield_start(discover, NULL);
+    if (!discovered) {
+      error =
+          cs_forks_before_drivers() ? cs_shield_start(discover, NULL) : cudaErrorMemoryAllocation;
+      if (!error && !cs_forks_after_drivers())
+        error = cudaErrorMemoryAllocation;
+    }
     discovered = !error;
     pthread_mutex_unlock(&lock);
   }

@@ -73,7 +73,7 @@ void cs_device_properties(const cs_device *device, cudaDeviceProp *properties) {
       .unifiedAddressing = 1,
       .canMapHostMemory = can->maps_host,
       .managedMemory = can->maps_host,
-      .concurrentManagedAccess = can->maps_host,
+      .concurrentManagedAccess = can->maps_host && !can->mirrors_host,
       .directManagedMemAccessFromHost = can->maps_host && !can->mirrors_host,
       .hostRegisterSupported = 1,
       .hostRegisterReadOnlySupported = 1,

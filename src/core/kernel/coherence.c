@@ -5,15 +5,16 @@
 #include "coherence.h"
 
 #include "src/core/memory/mirror.h"
+#include "src/core/stream/carry.h"
 
+#include <stdio.h>
 #include <time.h>
 
-/* A kernel may be waiting for the host, so the host is not held for ever. */
-enum { PATIENCE_SECONDS = 5, FIRST_PAUSE_NS = 10000, LONGEST_PAUSE_NS = 1000000 };
+enum { FIRST_PAUSE_NS = 10000, LONGEST_PAUSE_NS = 1000000 };
 
-/* cudaErrorNotReady if patience runs out. */
+/* A kernel may be waiting for the host, so this gives cudaErrorNotReady in the end. */
 static cudaError_t wait_for_a_while(cs_stream *stream) {
-  uint64_t deadline = cs_now() + PATIENCE_SECONDS * UINT64_C(1000000000);
+  uint64_t deadline = cs_now() + CS_PATIENCE_SECONDS * UINT64_C(1000000000);
   for (long pause = FIRST_PAUSE_NS;; pause += pause < LONGEST_PAUSE_NS ? pause / 16 : 0) {
     cudaError_t error = cs_stream_query(stream);
     if (error != cudaErrorNotReady || cs_now() > deadline)
@@ -30,8 +31,30 @@ cudaError_t cs_coherence_hold_host(cs_stream *stream, const cs_kernel *kernel) {
     return error;
   cs_say("%s has system-scope atomics and has not ended after %d s, so the host goes on. On %s, "
          "updates are lost if both change the same managed memory at once",
-         kernel->display, PATIENCE_SECONDS, stream->device->name);
+         kernel->display, CS_PATIENCE_SECONDS, stream->device->name);
   return cudaSuccess;
+}
+
+/* With its own copy of the name, since a module may be unloaded meanwhile. */
+typedef struct {
+  cs_device *device;
+  char name[128];
+} poller;
+
+static bool tell_if_unheard(void *data) {
+  const poller *kernel = data;
+  if (!cs_mirrors_are_behind() && !cs_carry_is_behind(kernel->device))
+    return false;
+  cs_say("%s has not ended after %d s. If it waits for what the host has written since its launch, "
+         "it never will: on %s that memory is a mirror, which a running kernel does not see change",
+         kernel->name, CS_PATIENCE_SECONDS, kernel->device->name);
+  return true;
+}
+
+cudaError_t cs_coherence_watch(cs_stream *stream, const cs_kernel *kernel) {
+  poller watched = {.device = stream->device};
+  snprintf(watched.name, sizeof watched.name, "%s", kernel->display);
+  return cs_stream_watch(stream, tell_if_unheard, &watched, sizeof watched);
 }
 
 /* Streams that only an event joins are left to run side by side. */

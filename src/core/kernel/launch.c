@@ -275,6 +275,14 @@ static cs_buffer **list_mirrored(cs_device *device, const cs_launch *launch,
   return list;
 }
 
+static cudaError_t submit_watched(cs_stream *stream, const cs_launch *launch, cs_hidden *memory,
+                                  bool mirrored) {
+  cudaError_t error = submit(stream, launch, memory);
+  if (!error && launch->kernel->record.flags & CS_KERNEL_POLLS && (mirrored || cs_mirrors_exist()))
+    error = cs_coherence_watch(stream, launch->kernel);
+  return error;
+}
+
 static cudaError_t submit_with_mirrors(cs_stream *stream, const cs_launch *launch,
                                        cs_hidden *memory) {
   cs_device *device = stream->device;
@@ -290,7 +298,7 @@ static cudaError_t submit_with_mirrors(cs_stream *stream, const cs_launch *launc
     carried += !error;
   }
   if (!error)
-    error = submit(stream, launch, memory);
+    error = submit_watched(stream, launch, memory, carried > 0);
   for (size_t i = 0; i < carried; i++) {
     cudaError_t last = cs_carry_out(stream, buffers[i]);
     error = error ? error : last;
@@ -326,7 +334,8 @@ cudaError_t cs_launch_run(cs_stream *stream, const cs_launch *launch) {
   if (!error)
     error = cs_stream_begin(stream);
   if (!error)
-    error = (device->can.mirrors_host ? submit_with_mirrors : submit)(stream, launch, &memory);
+    error = device->can.mirrors_host ? submit_with_mirrors(stream, launch, &memory)
+                                     : submit_watched(stream, launch, &memory, false);
   if (!error && (kernel->record.flags & CS_KERNEL_SYSTEM_ATOMICS))
     error = cs_coherence_hold_host(stream, kernel);
   return error;

@@ -31,15 +31,11 @@ static bool is_busy(cs_device *device) {
   return busy;
 }
 
-/* Returns whether it was finished. All calls draw on one allowance. */
-static bool finish(cs_device *device) {
+/* Returns the device if its work was finished. All calls draw on one allowance. */
+static void *wait_for_work(void *argument) {
   enum { SECOND = 1000000000, LONGEST_PAUSE = SECOND / 200 };
   static _Atomic uint64_t running, building;
-  if (!device->open || !(device->can.cpu || device->unread_reports || cs_trace_clock()))
-    return true;
-  /* Oclgrind has thread-local objects, which every call uses. */
-  if (device->can.checker && thread_has_ended)
-    return true;
+  cs_device *device = argument;
   for (long pause = 20000; is_busy(device); pause += pause < LONGEST_PAUSE ? pause / 2 : 0) {
     bool builds = cs_late_link_under_way();
     uint64_t seconds = builds ? BUILD_SECONDS
@@ -49,10 +45,33 @@ static bool finish(cs_device *device) {
     if (running > (uint64_t)PATIENCE_SECONDS * SECOND)
       cs_reports_release_waiters(device);
     if (atomic_fetch_add(builds ? &building : &running, pause) > seconds * SECOND)
-      return false;
+      return NULL;
     nanosleep(&(struct timespec){.tv_nsec = pause}, NULL);
   }
-  return true;
+  return device;
+}
+
+/* Returns whether it was finished. A GPU may take its queues in turn, and then even reading a
+ * report waits for a kernel that spins. So another thread waits, and can be left behind. */
+static bool finish(cs_device *device) {
+  static atomic_bool stuck[CS_MAX_DEVICES];
+  if (!device->open || !(device->can.cpu || device->unread_reports || cs_trace_clock()))
+    return true;
+  /* Oclgrind has thread-local objects, which every call uses. */
+  if (device->can.checker && thread_has_ended)
+    return true;
+  if (stuck[device->index])
+    return false;
+  pthread_t thread;
+  if (device->can.cpu || device->can.checker ||
+      pthread_create(&thread, NULL, wait_for_work, device))
+    return wait_for_work(device);
+  void *finished = NULL;
+  struct timespec deadline;
+  clock_gettime(CLOCK_REALTIME, &deadline);
+  deadline.tv_sec += REPORT_SECONDS + PATIENCE_SECONDS;
+  stuck[device->index] = pthread_timedjoin_np(thread, &finished, &deadline) != 0;
+  return finished;
 }
 
 void cs_exit_finish_work(void) {

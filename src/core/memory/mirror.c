@@ -112,6 +112,15 @@ static void reconcile(mirror *pair) {
 
 bool cs_mirrors_exist(void) { return mirror_count > 0; }
 
+bool cs_mirrors_are_behind(void) {
+  bool behind = false;
+  pthread_mutex_lock(&lock);
+  for (const mirror *at = mirrors; at && !behind; at = at->next)
+    behind = memcmp(at->host, at->agreed, at->size) != 0;
+  pthread_mutex_unlock(&lock);
+  return behind;
+}
+
 void cs_mirrors_reconcile(void) {
   if (!mirror_count)
     return;

@@ -19,6 +19,8 @@ cudaError_t cs_mirror_add_copy(cs_device *device, const cs_allocation *registere
 void *cs_mirror_existing(cs_device *device, const void *pointer);
 
 bool cs_mirrors_exist(void);
+/* Whether the host has changed bytes that no twin has yet. */
+bool cs_mirrors_are_behind(void);
 /* Carries changes both ways. Called wherever the host and the device are ordered. */
 void cs_mirrors_reconcile(void);
 void cs_mirrors_remove(const void *host);

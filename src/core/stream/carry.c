@@ -81,3 +81,15 @@ cudaError_t cs_carry_in(cs_stream *stream, cs_buffer *buffer) {
 cudaError_t cs_carry_out(cs_stream *stream, cs_buffer *buffer) {
   return cs_stream_call(stream, carry, &(trip){buffer, false}, sizeof(trip));
 }
+
+bool cs_carry_is_behind(cs_device *device) {
+  bool behind = false;
+  uint64_t generation;
+  for (const cs_buffer *at = cs_buffers_lock(device, &generation); at && !behind; at = at->next)
+    if (at->mirror && pthread_mutex_trylock(&lock) == 0) {
+      behind = at->kernels && memcmp((const void *)at->base, at->agreed, at->mirrored_bytes) != 0;
+      pthread_mutex_unlock(&lock);
+    }
+  cs_buffers_unlock(device);
+  return behind;
+}

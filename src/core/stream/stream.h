@@ -120,4 +120,11 @@ void cs_streams_reset(cs_device *device);
 typedef void cs_host_call(void *data, cudaError_t status);
 cudaError_t cs_stream_call(cs_stream *stream, cs_host_call *call, const void *data, size_t size);
 
+/* Work that takes longer than this may be waiting for the host. */
+enum { CS_PATIENCE_SECONDS = 5 };
+/* If the work so far takes that long, that thread calls `overdue` each second until it gives true.
+ */
+typedef bool cs_overdue(void *data);
+cudaError_t cs_stream_watch(cs_stream *stream, cs_overdue *overdue, const void *data, size_t size);
+
 #endif

@@ -8,12 +8,14 @@
 #include <sched.h>
 #include <stdalign.h>
 #include <stdlib.h>
+#include <time.h>
 #include <utlist.h>
 
 typedef struct job {
   cl_event ready, done;
   uint64_t ticket; /* of the work before it */
   cs_host_call *call;
+  cs_overdue *overdue;
   struct job *prev, *next;
   alignas(max_align_t) char data[];
 } job;
@@ -31,10 +33,31 @@ static void run(cs_stream *stream, job *work, cudaError_t status) {
     status = cs_stream_reached(stream, work->ticket);
   cs_in_host_function = true;
   /* A passing failure of ours is no reason to tell the function that its inputs are bad. */
-  work->call(work->data, status ? stream->device->sticky_error : cudaSuccess);
+  if (work->call)
+    work->call(work->data, status ? stream->device->sticky_error : cudaSuccess);
   cs_in_host_function = false;
   /* Again, for what the function wrote to mirrored memory. */
   (void)cs_stream_reached(stream, work->ticket);
+}
+
+static bool is_pending(cl_event event) {
+  cl_int status;
+  return !clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL) &&
+         status > CL_COMPLETE;
+}
+
+static void watch(const cs_stream *stream, job *work) {
+  enum { FIRST_PAUSE_NS = 10000, LONGEST_PAUSE_NS = 1000000, SECOND = 1000000000 };
+  uint64_t due = cs_now() + (uint64_t)CS_PATIENCE_SECONDS * SECOND;
+  for (long pause = FIRST_PAUSE_NS; !cs_device_gone(stream->device) && is_pending(work->ready);
+       pause += pause < LONGEST_PAUSE_NS ? pause / 16 : 0) {
+    if (cs_now() > due) {
+      if (work->overdue(work->data))
+        return;
+      due = cs_now() + SECOND;
+    }
+    nanosleep(&(struct timespec){.tv_nsec = pause}, NULL);
+  }
 }
 
 static void *serve(void *argument) {
@@ -48,6 +71,8 @@ static void *serve(void *argument) {
     DL_DELETE(worker->jobs, work);
     pthread_mutex_unlock(&stream->lock);
 
+    if (work->overdue)
+      watch(stream, work);
     /* There is no caller to tell of a lack of memory, so these two calls are tried again. */
     cl_int code;
     while ((code = clWaitForEvents(1, &work->ready)) == CL_OUT_OF_HOST_MEMORY)
@@ -114,14 +139,15 @@ static cudaError_t enqueue(cs_stream *stream, job *work) {
   return error;
 }
 
-cudaError_t cs_stream_call(cs_stream *stream, cs_host_call *call, const void *data, size_t size) {
+static cudaError_t add_job(cs_stream *stream, cs_host_call *call, cs_overdue *overdue,
+                           const void *data, size_t size) {
   cudaError_t error = cs_stream_begin(stream);
   if (error)
     return error;
   job *work = malloc(sizeof *work + size);
   if (!work)
     return cudaErrorMemoryAllocation;
-  *work = (job){.call = call};
+  *work = (job){.call = call, .overdue = overdue};
   memcpy(work->data, data, size);
   if (stream->device->can.checker) {
     run(stream, work, cs_stream_wait(stream));
@@ -132,4 +158,12 @@ cudaError_t cs_stream_call(cs_stream *stream, cs_host_call *call, const void *da
   if (error)
     free(work);
   return error;
+}
+
+cudaError_t cs_stream_call(cs_stream *stream, cs_host_call *call, const void *data, size_t size) {
+  return add_job(stream, call, NULL, data, size);
+}
+
+cudaError_t cs_stream_watch(cs_stream *stream, cs_overdue *overdue, const void *data, size_t size) {
+  return add_job(stream, NULL, overdue, data, size);
 }

@@ -3,7 +3,9 @@
 
 #include <cassert>
 #include <dlfcn.h>
+#include <poll.h>
 #include <string>
+#include <unistd.h>
 
 __global__ void say(int number) {
   assert(number >= 0);
@@ -122,6 +124,28 @@ static void dialogue() {
   EQ(*word, 2);
 }
 
+__managed__ int variable;
+__global__ void await_one(volatile int *word) {
+  while (*word != 1)
+    continue;
+}
+
+// Keeps writing until the runtime speaks, and passes on what it says.
+static void monologue(bool through_variable) {
+  int *word = &variable, ends[2];
+  if (!through_variable)
+    CK(cudaMallocManaged(&word, sizeof *word));
+  *word = 0;
+  EQ(pipe(ends) == 0 && dup2(ends[1], STDERR_FILENO) != -1, true);
+  await_one<<<1, 1>>>(word);
+  pollfd said = {ends[0], POLLIN, 0};
+  for (int tenths = 1; tenths < 1200 && poll(&said, 1, 100) == 0; tenths++)
+    __atomic_store_n(word, 2 * tenths, __ATOMIC_RELEASE);
+  char line[1024];
+  const ssize_t length = said.revents ? read(ends[0], line, sizeof line) : 0;
+  _exit(length <= 0 || write(STDOUT_FILENO, line, length) != length);
+}
+
 // The library shares this process's runtime, and starts afresh each time it is loaded.
 static void plug_in(const char *path) {
   int *value = upload(std::vector<int>(1));
@@ -149,6 +173,8 @@ int main(int count, char **arguments) {
     features();
   else if (scene == "dialogue")
     dialogue();
+  else if (scene == "monologue" || scene == "monologue-variable")
+    monologue(scene != "monologue");
   else if (scene == "plug-in")
     plug_in(arguments[2]);
   else
