@@ -3,6 +3,7 @@
 #ifndef __cuda_cuda_h__
 #define __cuda_cuda_h__
 
+#include <cudashim/driver/tensor_maps.h>
 #include <cudashim/driver/types.h>
 
 #define CUDA_VERSION 12040

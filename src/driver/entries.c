@@ -71,6 +71,7 @@ static const char virtual_memory[] = "OpenCL cannot map memory at a chosen addre
                   waiting[] = "an OpenCL queue cannot wait for a value in memory",
                   partitions[] = "a context has the whole device",
                   user_objects[] = "a graph cannot own the program's objects",
+                  tensor_maps[] = "tensor maps need compute capability 9.0",
                   narrow_pointers[] = "this release of it takes pointers of 32 bits",
                   profiles[] = "there is no profiler to configure; set CUDASHIM_TRACE";
 

@@ -1,8 +1,9 @@
 // What programs on the runtime ask of the driver: a stream's device, by way of its context, and
-// virtual memory management where the device has it.
+// virtual memory management and tensor maps where the device has them.
 #include "../support/expect.h"
 
 #include <cuda.h>
+#include <cudaTypedefs.h>
 
 __global__ void put(int *p) { *p = 7; }
 
@@ -48,5 +49,19 @@ int main() {
     CK(cuMemUnmap(at, page));
     CK(cuMemAddressFree(at, page));
   }
+
+  int major = 0;
+  void *entry = nullptr;
+  CUtensorMap map;
+  const uint64_t size = 4;
+  const uint32_t box = 4, step = 1;
+  CK(cudaMalloc(&p, size * sizeof *p));
+  CK(cuDeviceGetAttribute(&major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device));
+  CK(cuGetProcAddress("cuTensorMapEncodeTiled", &entry, 12000, 0, nullptr));
+  EQ(((PFN_cuTensorMapEncodeTiled_v12000)entry)(
+         &map, CU_TENSOR_MAP_DATA_TYPE_INT32, 1, p, &size, &size, &box, &step,
+         CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_NONE, CU_TENSOR_MAP_L2_PROMOTION_NONE,
+         CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE),
+     major >= 9 ? CUDA_SUCCESS : CUDA_ERROR_NOT_SUPPORTED);
   puts("PASS");
 }

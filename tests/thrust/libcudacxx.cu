@@ -19,6 +19,7 @@
 #include <cuda/std/limits>
 #include <cuda/std/tuple>
 namespace cg = cooperative_groups;
+namespace hopper = cuda::device::experimental; // it is there even when it is empty
 
 constexpr int THREADS = 64, BLOCKS = 3, ALL = THREADS * BLOCKS;
 
