@@ -11,9 +11,11 @@ OPTIONAL_LIBRARIES := $(LIB_PARTS:%=$(BUILD)/lib/libcudashim_%.so) \
 
 HAS_CXSPARSE := $(call has_header,suitesparse/cs.h)
 
-# Joe and Kuo's direction vectors, as rocRAND's header defines them. Nothing of rocRAND is linked.
-SOBOL_TABLE ?= /usr/include/rocrand/rocrand_sobol64_precomputed.h
-HAS_SOBOL := $(shell grep -qs '^static const .* h_sobol64_direction_vectors' $(SOBOL_TABLE) && echo yes)
+# Joe and Kuo's direction vectors, from rocRAND's header or its library. Nothing of rocRAND is linked.
+SOBOL_HEADER := /usr/include/rocrand/rocrand_sobol64_precomputed.h
+SOBOL_TABLE ?= $(or $(shell grep -ls '^static const .* h_sobol64_direction_vectors' $(SOBOL_HEADER)), \
+  $(realpath $(shell $(CC) -print-file-name=librocrand.so)))
+HAS_SOBOL := $(shell grep -qs 'h_sobol64_direction_vectors' $(SOBOL_TABLE) /dev/null && echo yes)
 
 # Each library's OpenCL C, in the order in which it is joined.
 TEXT_rand := include/cudashim/random/engines.h $(addprefix src/libs/rand/,lanes.h words.h fill.cl)
