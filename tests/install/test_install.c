@@ -59,6 +59,16 @@ START_TEST(cmake_with_packages_builds) {
 }
 END_TEST
 
+START_TEST(the_toolkits_folders_serve_as_a_run_path) {
+  const char *tree = install_and_move(), *toolkit = format("%s/lib/cudashim/toolkit", tree);
+  const char *folder = format("%s/%s", toolkit, _i ? "lib" : "lib64");
+  expect_success(RUN("cc", in_repository("samples/device_query.c"), format("-I%s/include", toolkit),
+                     "-L", folder, "-Xlinker", format("-rpath=%s", folder), "-Wl,--no-as-needed",
+                     "-lcurand", "-lcudart"));
+  expect_our_runtime("./a.out", tree);
+}
+END_TEST
+
 START_TEST(pkg_config_and_uninstall) {
   const char *tree = install_and_move();
   const char *script = "cc \"$0\" $(pkg-config --cflags --libs cudashim)";
@@ -141,6 +151,7 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, a_makefile_builds);
   tcase_add_test(tests, cmake_with_the_cuda_language_builds);
   tcase_add_test(tests, cmake_with_packages_builds);
+  tcase_add_loop_test(tests, the_toolkits_folders_serve_as_a_run_path, 0, 2);
   tcase_add_test(tests, pkg_config_and_uninstall);
   tcase_add_test(tests, the_debian_package_works);
 }
