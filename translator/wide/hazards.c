@@ -1,6 +1,7 @@
 /* Where running a warp as one vector could give another answer than a GPU does. A warp's lanes take
  * turns only at branches, so those that wait must never be waiting for lanes that are put off. */
 #include "translator/ir/native.h"
+#include "translator/ir/origins.h"
 #include "wide.h"
 
 /* Past this, a driver would take minutes to build the text. */
@@ -231,6 +232,37 @@ static bool may_read_result(const Wide *w, LLVMValueRef load) {
   return form_of(w, address_operand(load)).spread <= PER_WARP || is_warp_operand(load, STEPS);
 }
 
+typedef struct {
+  LLVMValueRef address;
+  bool read, written, in_several_places;
+} ArrayUse;
+
+/* Could one lane read what another writes to global memory? */
+static bool may_exchange_in_global(const Wide *w) {
+  Map uses = {0};
+  for (size_t i = 0; i < w->kernel->instructions.count; i++) {
+    LLVMValueRef access = w->kernel->instructions.items[i];
+    if (!map_get(&w->global_accesses, access))
+      continue;
+    LLVMValueRef address = address_operand(access);
+    List arrays = origins_of(address);
+    for (size_t j = 0; j < arrays.count; j++) {
+      ArrayUse *use = map_get(&uses, arrays.items[j]);
+      if (!use) {
+        use = NEW(ArrayUse, 1);
+        use->address = address;
+        map_put(&uses, arrays.items[j], use);
+      }
+      use->read |= LLVMIsALoadInst(access) != NULL;
+      use->written |= writes(access);
+      use->in_several_places |= address != use->address || form_of(w, address).spread <= PER_WARP;
+      if (use->read && use->written && use->in_several_places)
+        return true;
+    }
+  }
+  return false;
+}
+
 void find_turns(Wide *w) {
   List warp_waits = {0}, barriers = {0};
   const List *all = &w->kernel->instructions;
@@ -240,7 +272,7 @@ void find_turns(Wide *w) {
       list_add(kind == SYNC_WARP ? &warp_waits : &barriers, all->items[i]);
     w->has_warp_operations |= kind != SYNC_NONE && kind != SYNC_BLOCK;
   }
-  w->whole_warps = w->has_warp_operations;
+  w->whole_warps = w->has_warp_operations || may_exchange_in_global(w);
   for (size_t i = 0; i < all->count; i++) {
     LLVMValueRef access = all->items[i];
     if (!map_get(&w->shared_accesses, access))

@@ -21,6 +21,19 @@ __global__ void rotate(int *v, int times) {
   v[threadIdx.x] = s[threadIdx.x];
 }
 
+// Enough work that the kernel would otherwise take a few lanes at a time.
+__host__ __device__ unsigned stir(unsigned x) {
+#pragma unroll
+  for (unsigned i = 0; i < 256; i++)
+    x = (x ^ x >> 7) * 2654435761U + i;
+  return x;
+}
+
+__global__ void exchange_in_global(unsigned *v, int mask) {
+  v[threadIdx.x] = stir(v[threadIdx.x]);
+  v[32 + threadIdx.x] = v[threadIdx.x ^ mask];
+}
+
 // It is launched with eight rows, of which each does the whole job.
 __global__ void add_row(int *sums, const int *v, int n) {
   for (int j = 0; j < n; j++)
@@ -111,6 +124,12 @@ int main() {
   }
 
   values.resize(64);
+  int *stirred = upload(values);
+  exchange_in_global<<<1, 32>>>((unsigned *)stirred, 31);
+  const auto exchanged = download(stirred, 64);
+  for (int i = 0; i < 32; i++)
+    expect("exchange_in_global", i, exchanged[32 + i], int(stir(100 + (i ^ 31))));
+
   int *letters = upload(values);
   spell<<<1, 32>>>(letters);
   const auto spelt = download(letters, 64);
