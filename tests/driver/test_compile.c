@@ -31,6 +31,12 @@ START_TEST(phases_write_what_they_name) {
   ck_assert_contains(expect_success(CC("-E", "e.cu", "-arch=sm_90")).out, "int arch = 800;");
   ck_assert_str_eq(expect_success(CC("-MM", "e.cu")).out, "e.o: e.cu mine.h\n");
   ck_assert_contains(expect_success(CC("-M", "-MT", "t", "e.cu")).out, "cuda_runtime.h");
+  write_file(".", "a b.h", "");
+  write_file(".", "c.h", "");
+  write_file(".", "two.cu", "#include \"a b.h\"\n#include \"c.h\"\n");
+  const char *rule = expect_success(CC("-M", "two.cu")).out;
+  ck_assert_contains(rule, "two.o : two.cu \\\n");
+  ck_assert_contains(rule, " \\\n    a\\ b.h \\\n    c.h\n");
 
   write_file(".", "a.cpp", PROGRAM("\n"));
   expect_success(CC("-x", "cu", "--emit-cl", "a.cpp"));

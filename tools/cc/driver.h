@@ -79,6 +79,7 @@ void finish_output(const request *job, const char *made, const char *output);
 const char *host_compiler(const request *job, bool is_c);
 void add_preprocessor_flags(const request *job, List *argv);
 void add_dependency_flags(const request *job, List *argv, const char *target);
+void list_dependencies_by_line(const char *rule);
 void compile_host(const request *job, const char *source, const char *language, const char *output,
                   const char *target);
 

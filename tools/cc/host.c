@@ -3,7 +3,9 @@
  * NVIDIA's headers is moved to the very end, since it may hold other things too. */
 #include "driver.h"
 
+#include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
 const char *host_compiler(const request *job, bool is_c) {
   const char *name = is_c ? "gcc" : "g++", *chosen = job->host_compiler;
@@ -60,6 +62,29 @@ void add_dependency_flags(const request *job, List *argv, const char *target) {
         job->dependency_file ? job->dependency_file : format("%s.d", without_extension(target)));
   if (job->phony_dependencies)
     list_add(argv, "-MP");
+}
+
+/* FindCUDA takes each line of the rule for one file, and drops or trips over a line of two. */
+void list_dependencies_by_line(const char *rule) {
+  const char *text = read_whole(rule, SIZE_MAX).bytes, *names = strstr(text, ": ");
+  if (!names)
+    return;
+  Text lines = {0};
+  const char *separator = " ";
+  text_append(&lines, text, (size_t)(++names - text));
+  for (const char *at = names; *at;) {
+    if (*at != ' ') {
+      size_t length = at[0] == '\\' && at[1] ? 2 : 1;
+      text_append(&lines, at, length);
+      at += length;
+      continue;
+    }
+    while (*at == ' ' || starts_with(at, "\\\n"))
+      at += *at == ' ' ? 1 : 2;
+    text_print(&lines, "%s", separator);
+    separator = " \\\n    ";
+  }
+  write_whole(rule, lines.data, lines.size);
 }
 
 void compile_host(const request *job, const char *source, const char *language, const char *output,

@@ -147,6 +147,8 @@ static const char *compile(const request *job, const char *source, const char *l
     compile_cuda(job, source, made, target);
   else
     compile_host(job, source, language, made, target);
+  if (job->last_phase == PHASE_DEPENDENCIES && equal(job->dependency_mode, "-M") && !job->dry_run)
+    list_dependencies_by_line(made);
   if (!links)
     finish_output(job, made, output);
   return made;
