@@ -54,7 +54,7 @@ typedef struct {
   bool tried, refused, hides_features, understates_limits, misplaces_local_arguments,
       bounds_arguments;
   bool reads_stale, stray_loads, loses_threads, frail_polls, mistypes_atomics, costly_flushes,
-      costly_timing;
+      costly_timing, loses_concurrent_writes;
   /* A simulator that checks accesses. It gets a buffer of the exact size for each allocation,
    * builds from source, and is never called from a thread of ours. */
   bool checker;
@@ -101,7 +101,7 @@ typedef struct cs_device {
   _Atomic uint64_t blocking_work, blocking_work_seen; /* the second, by the legacy stream */
   atomic_int unread_reports;
   atomic_int launching; /* with names_all_buffers, the launches that have no ticket yet */
-  atomic_bool told_of_soft_doubles, told_of_flushing;
+  atomic_bool told_of_soft_doubles, told_of_flushing, told_of_streams;
 
   _Atomic cudaError_t sticky_error;
   atomic_uint resets;

@@ -124,6 +124,10 @@ cudaError_t cs_stream_create(cs_device *device, bool blocking, cs_stream **resul
   stream->window = (cudaAccessPolicyWindow){0};
   stream->sync_policy = cudaSyncPolicyAuto;
   device->non_blocking_streams += !blocking;
+  if (device->can.loses_concurrent_writes && !atomic_exchange(&device->told_of_streams, true))
+    cs_say("the driver of %s can lose writes when two streams work at once, so this program's "
+           "results may be wrong",
+           device->name);
   *result = stream;
   return cudaSuccess;
 }
@@ -134,7 +138,7 @@ void cs_stream_export(cs_stream *stream) {
 }
 
 bool cs_stream_fork(cs_stream *stream, unsigned count, cs_stream *lanes[CS_LANES]) {
-  if (atomic_exchange(&stream->forked, true))
+  if (stream->device->can.loses_concurrent_writes || atomic_exchange(&stream->forked, true))
     return false;
   lanes[0] = stream;
   for (unsigned i = 1; i < count; i++) {
