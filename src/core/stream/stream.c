@@ -138,7 +138,7 @@ void cs_stream_export(cs_stream *stream) {
 }
 
 bool cs_stream_fork(cs_stream *stream, unsigned count, cs_stream *lanes[CS_LANES]) {
-  if (stream->device->can.loses_concurrent_writes || atomic_exchange(&stream->forked, true))
+  if (atomic_exchange(&stream->forked, true))
     return false;
   lanes[0] = stream;
   for (unsigned i = 1; i < count; i++) {
