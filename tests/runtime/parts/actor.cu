@@ -142,8 +142,9 @@ static void monologue(bool through_variable) {
   for (int tenths = 1; tenths < 1200 && poll(&said, 1, 100) == 0; tenths++)
     __atomic_store_n(word, 2 * tenths, __ATOMIC_RELEASE);
   char line[1024];
-  const ssize_t length = said.revents ? read(ends[0], line, sizeof line) : 0;
-  _exit(length <= 0 || write(STDOUT_FILENO, line, length) != length);
+  // The line may come in several writes.
+  _exit(!said.revents || !fgets(line, sizeof line, fdopen(ends[0], "r")) ||
+        fputs(line, stdout) < 0 || fflush(stdout) != 0);
 }
 
 // The library shares this process's runtime, and starts afresh each time it is loaded.
