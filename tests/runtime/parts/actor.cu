@@ -143,8 +143,9 @@ static void monologue(bool through_variable) {
     __atomic_store_n(word, 2 * tenths, __ATOMIC_RELEASE);
   char line[1024];
   // The line may come in several writes.
-  _exit(!said.revents || !fgets(line, sizeof line, fdopen(ends[0], "r")) ||
-        fputs(line, stdout) < 0 || fflush(stdout) != 0);
+  FILE *messages = said.revents ? fdopen(ends[0], "r") : nullptr;
+  _exit(!messages || !fgets(line, sizeof line, messages) || fputs(line, stdout) < 0 ||
+        fflush(stdout) != 0);
 }
 
 // The library shares this process's runtime, and starts afresh each time it is loaded.
