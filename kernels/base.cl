@@ -43,8 +43,10 @@
 
 /* The address of a load. A driver with CS_STRAY_LOADS makes it even in a branch that no thread
  * takes, if it can tell that all have the same address. It cannot tell that no square has its
- * second bit. */
-#ifdef CS_STRAY_LOADS
+ * second bit. It does know a thread's index on an axis of size 1, but never its lane. */
+#if defined(CS_STRAY_LOADS) && defined(__opencl_c_subgroups)
+#define CS_GUARDED(p) ((p) + (get_sub_group_local_id() * get_sub_group_local_id() & 2))
+#elif defined(CS_STRAY_LOADS)
 #define CS_GUARDED(p) ((p) + (get_global_id(0) * get_global_id(0) & 2))
 #else
 #define CS_GUARDED(p) (p)
