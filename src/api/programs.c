@@ -135,16 +135,31 @@ static cudaError_t begin_work(cudaStream_t handle, cl_command_queue *queue, cs_s
   return error;
 }
 
+/* Kept, since a stream cannot be looked up once its device has failed. */
+static _Thread_local cl_command_queue on_shift;
+
+static void leave_shift(void) {
+  if (on_shift)
+    cs_shift_leave(on_shift, CL_SUCCESS);
+  on_shift = NULL;
+}
+
 cudaError_t cudashimStreamBeginWork(cudaStream_t stream, cl_command_queue *queue) {
   cs_stream *found;
+  leave_shift();
   cudaError_t error = begin_work(stream, queue, &found);
-  if (!error)
+  if (!error && !cs_shift_enter(*queue))
+    error = cudaErrorMemoryAllocation;
+  if (!error) {
+    on_shift = *queue;
     cs_late_links_open(found->device);
+  }
   return CS_RESULT(error);
 }
 
 cudaError_t cudashimStreamEndWork(cudaStream_t stream) {
   cs_stream *found;
+  leave_shift();
   cudaError_t error = cs_stream_get(stream, &found);
   cs_late_links_close(error ? NULL : found->queue);
   if (!error)

@@ -7,6 +7,8 @@ devices_RUNS += limits@lesser memory@lesser subnormals@flushing
 TEST_ENV_flushing := CUDASHIM_DISABLE=wide,subnormals,flushing \
   POCL_EXTRA_BUILD_FLAGS=-cl-denorms-are-zero
 
+devices/shifts_ENV := CUDASHIM_DISABLE=overlap
+
 devices/gemm_tuning_FLAGS := -lcublas -lclblast -DCL_TARGET_OPENCL_VERSION=300
 devices/gemm_tuning_ENV := CUDASHIM_HOST_BLAS=0
 

@@ -289,6 +289,7 @@ cudaError_t cs_capabilities_read(cs_device *device) {
     return error;
   can->null_buffers = can->nvidia;
   bool pocl = cs_is_pocl(device->platform_name);
+  can->loses_concurrent_writes |= cs_disabled("overlap");
   can->needs_flush = !can->nvidia && !pocl;
   can->frail_barriers &= can->cpu;
   can->stack_bytes = pocl && can->cpu ? cs_worker_stack_bytes() : 0;

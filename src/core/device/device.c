@@ -38,13 +38,23 @@ cudaError_t cs_device_current(cs_device **device) {
 }
 
 /* Some drivers start a thread for each. */
-cudaError_t cs_queue_create(const cs_device *device, cl_command_queue_properties properties,
+cudaError_t cs_queue_create(cs_device *device, cl_command_queue_properties properties,
                             cl_command_queue *queue) {
   cl_int code;
   cs_heritage programs = cs_heritage_set_aside();
   *queue = clCreateCommandQueue(device->context, device->id, properties, &code);
   cs_heritage_restore(&programs);
-  return cs_cl(code, "clCreateCommandQueue");
+  cudaError_t error = code ? cs_cl(code, "clCreateCommandQueue") : cs_shifts_join(device, *queue);
+  if (error && *queue) {
+    clReleaseCommandQueue(*queue);
+    *queue = NULL;
+  }
+  return error;
+}
+
+void cs_queue_destroy(cl_command_queue queue) {
+  cs_shifts_quit(queue);
+  clReleaseCommandQueue(queue);
 }
 
 cudaError_t cs_device_fail(cs_device *device, cudaError_t error) {

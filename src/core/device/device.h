@@ -2,6 +2,7 @@
 #ifndef CUDASHIM_CORE_DEVICE_H
 #define CUDASHIM_CORE_DEVICE_H
 
+#include "shifts.h"
 #include "src/core/base/log.h"
 #include "src/routes.h"
 
@@ -101,7 +102,7 @@ typedef struct cs_device {
   _Atomic uint64_t blocking_work, blocking_work_seen; /* the second, by the legacy stream */
   atomic_int unread_reports;
   atomic_int launching; /* with names_all_buffers, the launches that have no ticket yet */
-  atomic_bool told_of_soft_doubles, told_of_flushing, told_of_streams;
+  atomic_bool told_of_soft_doubles, told_of_flushing;
 
   _Atomic cudaError_t sticky_error;
   atomic_uint resets;
@@ -124,8 +125,9 @@ cudaError_t cs_device_use(cs_device *device);
 /* The calling thread's device, opened. */
 cudaError_t cs_device_current(cs_device **device);
 
-cudaError_t cs_queue_create(const cs_device *device, cl_command_queue_properties properties,
+cudaError_t cs_queue_create(cs_device *device, cl_command_queue_properties properties,
                             cl_command_queue *queue);
+void cs_queue_destroy(cl_command_queue queue);
 
 /* Records an error that lasts until a reset, and returns the first such. */
 cudaError_t cs_device_fail(cs_device *device, cudaError_t error);

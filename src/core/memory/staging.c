@@ -70,7 +70,7 @@ void cs_parallel_memcpy(void *to, const void *from, size_t size) {
 
 static void destroy_lane(cs_lane *lane) {
   if (lane->queue)
-    clReleaseCommandQueue(lane->queue);
+    cs_queue_destroy(lane->queue);
   if (lane->pinned)
     cs_buffer_destroy(lane->pinned);
   free(lane);

@@ -87,8 +87,7 @@ static cudaError_t get_tail(cs_stream *stream, uint64_t ticket, cl_event *marker
 }
 
 static cudaError_t enqueue_barrier(cs_stream *stream, cl_event marker) {
-  cudaError_t error = cs_cl(clEnqueueBarrierWithWaitList(stream->queue, 1, &marker, NULL),
-                            "clEnqueueBarrierWithWaitList");
+  cudaError_t error = cs_queue_await(stream->queue, marker);
   if (!error)
     cs_stream_end(stream);
   return error;

@@ -124,10 +124,6 @@ cudaError_t cs_stream_create(cs_device *device, bool blocking, cs_stream **resul
   stream->window = (cudaAccessPolicyWindow){0};
   stream->sync_policy = cudaSyncPolicyAuto;
   device->non_blocking_streams += !blocking;
-  if (device->can.loses_concurrent_writes && !atomic_exchange(&device->told_of_streams, true))
-    cs_say("the driver of %s can lose writes when two streams work at once, so this program's "
-           "results may be wrong",
-           device->name);
   *result = stream;
   return cudaSuccess;
 }

@@ -122,8 +122,7 @@ static cudaError_t enqueue(cs_stream *stream, job *work) {
   if (!error)
     error = cs_stream_mark(stream, &work->ready, &work->ticket);
   if (!error) {
-    error = cs_cl(clEnqueueBarrierWithWaitList(stream->queue, 1, &work->done, NULL),
-                  "clEnqueueBarrierWithWaitList");
+    error = cs_queue_await(stream->queue, work->done);
     if (error)
       clReleaseEvent(work->ready);
   }
