@@ -6,7 +6,7 @@ TEST_ENV_discrete := CUDASHIM_DISABLE=svm
 TEST_ENV_across_a_bus := CUDASHIM_DISABLE=host_atomics EXPECT_WAITING_LAUNCHES=1
 runtime_RUNS += system_atomics@across_a_bus
 TEST_ENV_shifts := CUDASHIM_DISABLE=svm,overlap
-runtime_RUNS += $(addsuffix @shifts,graph_branches host_threads host_callbacks)
+runtime_RUNS += $(addsuffix @shifts,graph_branches host_threads host_callbacks stress)
 runtime_RUNS += $(addsuffix @portable,memory graph_conditions hand_port two_devices managed_list mapped_host) \
   $(addsuffix @discrete,graphs host_copy_memset) hand_port@oclgrind
 

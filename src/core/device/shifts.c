@@ -160,6 +160,19 @@ cl_int cs_shift_leave(cl_command_queue queue, cl_int code) {
   return code;
 }
 
+bool cs_works_in_shifts(cl_command_queue queue) {
+  const member *owner = lock_member(queue);
+  if (owner)
+    pthread_mutex_unlock(&lock);
+  return owner;
+}
+
+cl_int cs_shift_block(cl_command_queue queue, bool blocking, cl_int code) {
+  if (!code && blocking && cs_works_in_shifts(queue))
+    INSIST(code, clFinish(queue));
+  return code;
+}
+
 static void end_shift(member *owner) {
   while (owner->users)
     pthread_cond_wait(&user_left, &lock);

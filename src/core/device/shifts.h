@@ -16,6 +16,11 @@ void cs_shifts_quit(cl_command_queue queue);
 bool cs_shift_enter(cl_command_queue queue);
 cl_int cs_shift_leave(cl_command_queue queue, cl_int code);
 
+/* A thread must not block between those two, since others wait for it to leave. So it enqueues a
+ * transfer that does not block, and this waits instead. It returns `code` or its own. */
+bool cs_works_in_shifts(cl_command_queue queue);
+cl_int cs_shift_block(cl_command_queue queue, bool blocking, cl_int code);
+
 /* Later commands wait for the event, and other queues go on meanwhile. */
 cudaError_t cs_queue_await(cl_command_queue queue, cl_event event);
 
@@ -23,11 +28,15 @@ cudaError_t cs_queue_await(cl_command_queue queue, cl_event event);
 #define CS_IN_SHIFT(call, queue, ...)                                                              \
   (cs_shift_enter(queue) ? cs_shift_leave(queue, (call)(queue, __VA_ARGS__))                       \
                          : CL_OUT_OF_HOST_MEMORY)
+#define CS_TRANSFER_IN_SHIFT(call, queue, mem, blocking, ...)                                      \
+  cs_shift_block(                                                                                  \
+      queue, blocking,                                                                             \
+      CS_IN_SHIFT(call, queue, mem, (blocking) && !cs_works_in_shifts(queue), __VA_ARGS__))
 #define clEnqueueNDRangeKernel(...) CS_IN_SHIFT(clEnqueueNDRangeKernel, __VA_ARGS__)
-#define clEnqueueReadBuffer(...) CS_IN_SHIFT(clEnqueueReadBuffer, __VA_ARGS__)
-#define clEnqueueReadBufferRect(...) CS_IN_SHIFT(clEnqueueReadBufferRect, __VA_ARGS__)
-#define clEnqueueWriteBuffer(...) CS_IN_SHIFT(clEnqueueWriteBuffer, __VA_ARGS__)
-#define clEnqueueWriteBufferRect(...) CS_IN_SHIFT(clEnqueueWriteBufferRect, __VA_ARGS__)
+#define clEnqueueReadBuffer(...) CS_TRANSFER_IN_SHIFT(clEnqueueReadBuffer, __VA_ARGS__)
+#define clEnqueueReadBufferRect(...) CS_TRANSFER_IN_SHIFT(clEnqueueReadBufferRect, __VA_ARGS__)
+#define clEnqueueWriteBuffer(...) CS_TRANSFER_IN_SHIFT(clEnqueueWriteBuffer, __VA_ARGS__)
+#define clEnqueueWriteBufferRect(...) CS_TRANSFER_IN_SHIFT(clEnqueueWriteBufferRect, __VA_ARGS__)
 #define clEnqueueCopyBuffer(...) CS_IN_SHIFT(clEnqueueCopyBuffer, __VA_ARGS__)
 #define clEnqueueFillBuffer(...) CS_IN_SHIFT(clEnqueueFillBuffer, __VA_ARGS__)
 
