@@ -31,6 +31,16 @@
 #define CS_ROUTE_APART _meeting
 #endif
 
+/* A kernel may open with waits that the whole block reaches together. On these routes that part is
+ * _direct, and the frame holds only the rest, which then takes fewer registers and rounds. */
+#if defined(CS_TURNS) || defined(CS_RESUMABLE)
+#define CS_PLAIN_OPENING 1
+#define CS_GO_TO_IN_OPENING(label, number) goto label;
+#else
+#define CS_PLAIN_OPENING 0
+#define CS_GO_TO_IN_OPENING CS_GO_TO
+#endif
+
 /* The kernel declares what each thread keeps between these, and names it after CS_OWN or CS_ARRAY.
  */
 #if CS_SERIAL_BLOCKS || defined(CS_FOLDED)

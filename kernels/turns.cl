@@ -3,7 +3,8 @@
  * thread takes its own result.
  *
  * Rounds use two rows of values in turn. A thread that has ended goes on posting 0. Two words for
- * each row say in which round a thread was last at a warp operation, and at a block barrier. */
+ * each row say in which round a thread was last at a warp operation, and at a block barrier.
+ * Whether it votes is kept apart from its post, so that a kernel with no vote loses that code. */
 #ifndef CUDASHIM_TURNS_CL
 #define CUDASHIM_TURNS_CL
 #include <cudashim/resume.cl>
@@ -15,6 +16,7 @@
 
 #define CS_BEGIN_turns()                                                                           \
   uint cs_rank = cs_index_rank(), cs_post = CS_GO, cs_mask = 0, cs_value = 0, cs_result = 0;       \
+  bool cs_voting = false;                                                                          \
   if (cs_rank < 4)                                                                                 \
     ((local cs_uint *)cs_scratch)[cs_rank] = 0;                                                    \
   cs_sync_block();                                                                                 \
@@ -26,6 +28,7 @@
 #define CS_WAIT_turns(site, kind, lanes, operand, b, c)                                            \
   cs_post = CS_POST_AT(site, kind, b, c);                                                          \
   cs_mask = kind == CS_BALLOT ? lanes : ~0U;                                                       \
+  cs_voting = kind == CS_BALLOT || kind == CS_ACTIVE_MASK;                                         \
   cs_value = kind == CS_ACTIVE_MASK ? 1 : operand;                                                 \
   goto cs_meet;                                                                                    \
   cs_site##site :;
@@ -46,7 +49,7 @@
     cs_last[cs_kind == CS_BARRIER] = cs_round;                                                     \
   cs_sync_block();                                                                                 \
   cs_result = cs_row[CS_SOURCE(cs_post)];                                                          \
-  if (cs_kind == CS_BALLOT || cs_kind == CS_ACTIVE_MASK)                                           \
+  if (cs_voting)                                                                                   \
     cs_result = cs_sync_votes(cs_row) & cs_mask;                                                   \
   bool cs_busy = cs_last[0] == cs_round;                                                           \
   if (!cs_busy && cs_last[1] != cs_round)                                                          \

@@ -68,6 +68,7 @@ typedef struct {
   bool yields;              /* and so takes a status block, which tells it when to stop waiting */
   cs_route_set routes;      /* that it may take */
   uint32_t route_flags;     /* the CS_KERNEL_ flags that say on what terms */
+  const Block *opening_end; /* see find_opening; NULL if it has none */
   bool hands_over;          /* it has a fence, or an atomic that orders other accesses */
   bool flat;                /* every pointer is held as a global one, as a CPU allows */
 } Kernel;

@@ -47,6 +47,41 @@ static void mark_regrouping(Kernel *kernel, const Divergence *in_block, const Li
                                                   !is_divergent(in_block, waits->items[i]);
 }
 
+static bool may_end_thread(LLVMValueRef instruction) {
+  const Builtin *builtin = builtin_of(instruction);
+  return LLVMIsAReturnInst(instruction) || LLVMIsAUnreachableInst(instruction) ||
+         sync_kind(instruction) == SYNC_YIELD || (builtin && builtin->flags & BUILTIN_EXITS);
+}
+
+/* Many kernels open with waits that the whole block reaches together, and only then leave the rest
+ * to a few threads. Those waits can be plain. Returns the last block of such an opening: every
+ * thread comes to its end, and none goes back from there. */
+static const Block *find_opening(Kernel *kernel, const Divergence *in_block) {
+  const Function *function = function_in(kernel, kernel->ir);
+  const Block *end = NULL;
+  bool waits = false;
+  for (size_t at = 0, farthest = 0; at < function->blocks.count; at++) {
+    const Block *block = function->blocks.items[at];
+    FOR_BLOCK (instruction, block->ir) {
+      bool is_wait = sync_kind(instruction) != SYNC_NONE;
+      if (may_end_thread(instruction) || (is_wait && is_divergent(in_block, instruction)))
+        return end;
+      waits |= is_wait;
+    }
+    bool in_loop = false;
+    for (size_t i = 0; i < function->loops.count; i++)
+      in_loop |=
+          loop_contains(kernel, function->loops.items[i], LLVMGetFirstInstruction(block->ir));
+    if (waits && farthest <= at && !in_loop)
+      end = block;
+    for (size_t i = 0; i < block->node.next.count; i++) {
+      size_t next = ((Block *)block->node.next.items[i])->position;
+      farthest = next > farthest ? next : farthest;
+    }
+  }
+  return end;
+}
+
 void find_routes(Kernel *kernel) {
   kernel->routes = CS_ROUTE_PLAIN | CS_ROUTE_SPLIT;
   List waits = {0};
@@ -70,8 +105,10 @@ void find_routes(Kernel *kernel) {
   bool only_barriers = true;
   for (size_t i = 0; i < waits.count; i++) {
     LLVMValueRef wait = waits.items[i];
-    if (is_divergent(in_block, wait))
+    if (is_divergent(in_block, wait)) {
+      kernel->opening_end = reducible ? find_opening(kernel, in_block) : NULL;
       return;
+    }
     only_barriers &= sync_kind(wait) == SYNC_BLOCK && !LLVMGetNumArgOperands(wait);
   }
   kernel->routes &= only_barriers ? CS_ROUTE_SERIAL : ~(CS_ROUTE_TURNS | CS_ROUTE_RESUMABLE);

@@ -234,6 +234,13 @@ static void enter_subroutine(Emitter *e, const Function *function) {
   grow_stack(e, frame);
 }
 
+static void end_opening(Emitter *e) {
+  e->opening.bytes = e->body.size;
+  e->opening.far_labels = e->far_labels.count;
+  e->opening.waits = e->waits;
+  e->line = 0;
+}
+
 void emit_function(Emitter *e, const Function *function) {
   e->function = function;
   if (function->ir != e->kernel->ir)
@@ -246,6 +253,8 @@ void emit_function(Emitter *e, const Function *function) {
     FOR_BLOCK (instruction, block->ir) {
       if (join_run(e, &run, instruction))
         continue;
+      if (block == e->kernel->opening_end && LLVMIsATerminatorInst(instruction))
+        end_opening(e);
       e->instruction = instruction;
       if (LLVMIsAPHINode(instruction))
         receive(e, instruction);

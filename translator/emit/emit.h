@@ -73,6 +73,10 @@ typedef struct Emitter {
   Map shapes, saved;
   List numbered;   /* the Values that have a C variable in this text */
   List far_labels; /* see tangles.c */
+  struct {
+    size_t bytes, far_labels; /* of `body` and that list */
+    unsigned waits;
+  } opening; /* what the kernel's opening came to, once it is written */
   const char *file;
   unsigned line;
   unsigned variables, waits, float_operations;
@@ -115,8 +119,8 @@ void finish_text(Frame *f, Text *start);
 /* tangles.c */
 void go_to_block(Emitter *e, const Block *target);
 void go_by_start(Emitter *e, const char *label);
-/* Comes before the body, and is known only after it. */
-const char *jumps_from_start(const Emitter *e);
+/* Comes before the body, and is known only after it. It leaves out the `first` labels. */
+const char *jumps_from_start(const Emitter *e, size_t first);
 
 /* values.c */
 void statement(Emitter *e, const char *pattern, ...) PRINTF_LIKE(2);

@@ -7,6 +7,8 @@
 /* PoCL makes a file name of the kernel's. */
 enum { LONGEST_ENTRY = 48 };
 
+static const char set_route[] = "\n#undef CS_ROUTE\n#define CS_ROUTE";
+
 static const char *entry_name(LLVMValueRef kernel) {
   const char *name = name_of(kernel);
   size_t kept = 0;
@@ -69,22 +71,43 @@ static void describe(Emitter *e) {
     e->out->remark = attribute_text(kernel->ir, ATTRIBUTE_UNSUPPORTED);
 }
 
-static void write_search(Text *text, unsigned first, unsigned last) {
+/* Site `start` lies before the frame, and so stands for the frame's own start. */
+static void write_search(Text *text, unsigned start, unsigned first, unsigned last) {
   if (first == last) {
-    text_print(text, "goto cs_site%u;", first);
+    text_print(text, "goto cs_site%u;", first == start ? 0 : first);
     return;
   }
   unsigned middle = (first + last + 1) / 2;
   text_print(text, "if (CS_BEFORE(%u)) { ", middle);
-  write_search(text, first, middle - 1);
+  write_search(text, start, first, middle - 1);
   text_print(text, " }\n  ");
-  write_search(text, middle, last);
+  write_search(text, start, middle, last);
+}
+
+static void begin_frame(const Emitter *e, Text *text, size_t far_labels, unsigned waits) {
+  text_print(text, "\n  CS_BEGIN%s\n  CS_RESUME(", jumps_from_start(e, far_labels));
+  write_search(text, waits, waits, e->waits);
+  text_print(text, ")");
+}
+
+/* On the routes that have CS_PLAIN_OPENING, the frame starts only after the opening. */
+static void frame_with_opening(Emitter *e, Text *start) {
+  text_print(start, "\n#if CS_PLAIN_OPENING%s _direct\n  CS_BEGIN\n#else", set_route);
+  begin_frame(e, start, 0, 0);
+  text_print(start, "\n#endif");
+  Text whole = e->body;
+  e->body = (Text){0};
+  text_append(&e->body, whole.data, e->opening.bytes);
+  text_print(&e->body, "\n#if CS_PLAIN_OPENING%s CS_ROUTE_APART\n  cs_sync_block();\n  {",
+             set_route);
+  begin_frame(e, &e->body, e->opening.far_labels, e->opening.waits);
+  text_print(&e->body, "\n#endif%s\n  CS_END\n#if CS_PLAIN_OPENING\n  }\n#endif",
+             text_string(&whole) + e->opening.bytes);
 }
 
 static void write_text(const Frame *f, const Text *start) {
   const Emitter *e = f->e;
   Text *text = &e->text->text;
-  static const char set_route[] = "#undef CS_ROUTE\n#define CS_ROUTE";
   bool sub_groups = e->kernel->routes & CS_ROUTE_SUB_GROUPS;
   const char *route =
       e->kernel->routes & CS_ROUTE_RESUMABLE ? "CS_ROUTE_APART" : "CS_ROUTE_TOGETHER";
@@ -93,7 +116,7 @@ static void write_text(const Frame *f, const Text *start) {
                                           : "";
   print_runs(e, text);
   if (is_framed(e->kernel))
-    text_print(text, sub_groups ? "\n%s CS_SUB_GROUPS_OR(%s)" : "\n%s %s", set_route, route);
+    text_print(text, sub_groups ? "%s CS_SUB_GROUPS_OR(%s)" : "%s %s", set_route, route);
   text_print(text, "\n%s %svoid %s(%s) {\n%s",
              list_has(e->text->topics, "index") ? "CS_KERNEL" : "kernel", attribute, e->out->entry,
              f->signature.size ? f->signature.data : "void", text_string(&e->declarations));
@@ -105,7 +128,7 @@ static void write_text(const Frame *f, const Text *start) {
   text_print(text, "%s%s%s\n}\n", text_string(&f->setup), text_string(start),
              text_string(&e->body));
   if (is_framed(e->kernel))
-    text_print(text, "%s _direct\n", set_route);
+    text_print(text, "%s _direct\n", set_route + 1);
 }
 
 void begin_text(Emitter *e, Kernel *kernel, const EmitOptions *options) {
@@ -126,12 +149,13 @@ void begin_text(Emitter *e, Kernel *kernel, const EmitOptions *options) {
 void finish_text(Frame *f, Text *start) {
   Emitter *e = f->e;
   Kernel *kernel = e->kernel;
-  text_print(start, "%s%s", is_framed(kernel) ? "\n  CS_BEGIN" : "", jumps_from_start(e));
-  if (is_framed(kernel)) {
-    text_print(start, "\n  CS_RESUME(");
-    write_search(start, 0, e->waits);
-    text_print(start, ")");
+  if (e->opening.waits) {
+    frame_with_opening(e, start);
+  } else if (is_framed(kernel)) {
+    begin_frame(e, start, 0, 0);
     text_print(&e->body, "\n  CS_END");
+  } else {
+    text_print(start, "%s", jumps_from_start(e, 0));
   }
   if (e->tags_private)
     kernel->routes &= ~CS_ROUTE_SUB_GROUPS;

@@ -9,7 +9,8 @@ void go_by_start(Emitter *e, const char *label) {
     number++;
   if (number == e->far_labels.count)
     list_add(&e->far_labels, label);
-  statement(e, "CS_GO_TO(%s, %zu)", label, number + 1);
+  bool opening = e->kernel->opening_end && !e->opening.waits;
+  statement(e, "CS_GO_TO%s(%s, %zu)", opening ? "_IN_OPENING" : "", label, number + 1);
 }
 
 static bool is_cut(const Function *function, const Loop *loop) {
@@ -33,9 +34,9 @@ void go_to_block(Emitter *e, const Block *target) {
   statement(e, "goto %s;", label);
 }
 
-const char *jumps_from_start(const Emitter *e) {
+const char *jumps_from_start(const Emitter *e, size_t first) {
   Text cases = {0};
-  for (size_t i = 0; i < e->far_labels.count; i++)
+  for (size_t i = first; i < e->far_labels.count; i++)
     text_print(&cases, " case %zu: goto %s;", i + 1, e->far_labels.strings[i]);
   return cases.size ? format("\n  CS_JUMPS(%s)", cases.data + 1) : "";
 }
