@@ -99,7 +99,7 @@ static void emit_for_rows(Wide *w, Form form) {
     statement(e, "}");
 }
 
-static bool only_gives_value(LLVMValueRef instruction) {
+bool only_gives_value(LLVMValueRef instruction) {
   switch (opcode_of(instruction)) {
   case LLVMLoad:
     return !LLVMGetVolatile(instruction) &&

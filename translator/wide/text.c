@@ -205,6 +205,7 @@ static const char *widen(WideModule *module, EmittedKernel *out, bool dumps) {
     dump(w);
   if (!hazard) {
     find_turns(w);
+    join_neighbours(w);
     emit(w, out);
   }
   return w->e.refused ? format("%s has no wide form", w->e.refused) : hazard;

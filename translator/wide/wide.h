@@ -116,6 +116,9 @@ void find_turns(Wide *w);
 /* Can nothing tell threads apart but threadIdx.x, or count them? */
 bool has_alike_rows(const Kernel *kernel);
 
+/* neighbours.c */
+void join_neighbours(Wide *w);
+
 /* costs.c. The first is a rough count of cycles, and says whether any access is scattered. */
 double cost_of_accesses(const Wide *w, bool *any_scattered);
 bool is_faster_by_thread(const Wide *w);
@@ -185,6 +188,8 @@ void emit_wide_wait(Wide *w);
 void emit_turn(Wide *w);
 
 /* instructions.c, control.c, text.c */
+/* Has it no effect, and no place in the order of memory? */
+bool only_gives_value(LLVMValueRef instruction);
 void emit_wide_instruction(Wide *w, LLVMValueRef instruction);
 void emit_by_lane(Wide *w, const char *lanes);
 /* Makes the text use a macro of that topic, once. */
