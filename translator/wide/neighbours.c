@@ -32,9 +32,19 @@ static bool widens_alike(LLVMValueRef operation, Widening widening) {
 
 static void add_index(void *word, LLVMValueRef index, uint64_t scale);
 
+static void keep_term(Word *word, Term term) {
+  word->failed |= word->count == MOST_TERMS;
+  if (!word->failed)
+    word->terms[word->count++] = term;
+}
+
 static void add_term(Word *word, Term term) {
-  LLVMOpcode opcode = LLVMIsAInstruction(term.value) ? opcode_of(term.value) : 0;
-  LLVMValueRef first = opcode && LLVMGetNumOperands(term.value) ? LLVMGetOperand(term.value, 0) : 0;
+  if (!LLVMIsAInstruction(term.value) || !LLVMGetNumOperands(term.value)) {
+    keep_term(word, term);
+    return;
+  }
+  LLVMOpcode opcode = opcode_of(term.value);
+  LLVMValueRef first = LLVMGetOperand(term.value, 0);
   LLVMValueRef number = (opcode == LLVMAdd || opcode == LLVMMul || opcode == LLVMShl) &&
                                 widens_alike(term.value, term.widening)
                             ? LLVMIsAConstantInt(LLVMGetOperand(term.value, 1))
@@ -57,10 +67,8 @@ static void add_term(Word *word, Term term) {
   } else if (number) {
     uint64_t scale = opcode == LLVMMul ? term.scale * by : term.scale << by % 64;
     add_term(word, (Term){first, scale, term.widening});
-  } else if (word->count < MOST_TERMS) {
-    word->terms[word->count++] = term;
   } else {
-    word->failed = true;
+    keep_term(word, term);
   }
 }
 
