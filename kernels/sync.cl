@@ -104,11 +104,11 @@ CS_SYNC_FUNCTION uint cs_sync_present(uint rank, uint threads) {
   return threads % 32 ? ~0U >> (32 - min(threads - (rank & ~31U), 32U)) : ~0U;
 }
 
-/* Which of 32 values are not 0. */
+/* Which of 32 values are not 0. Oclgrind gets the `min` of a vector and a scalar wrong. */
 CS_SYNC_FUNCTION uint cs_sync_votes(local cs_uint *values) {
   uint votes = 0;
   for (uint lane = 0; lane < 32; lane += 4) {
-    uint4 bits = min(*(local cs_uint4 *)(values + lane), 1U) << (uint4)(0, 1, 2, 3);
+    uint4 bits = min(*(local cs_uint4 *)(values + lane), (uint4)1) << (uint4)(0, 1, 2, 3);
     votes |= (bits.x | bits.y | bits.z | bits.w) << lane;
   }
   return votes;
