@@ -140,7 +140,7 @@ static _Thread_local cl_command_queue on_shift;
 
 static void leave_shift(void) {
   if (on_shift)
-    cs_shift_leave(on_shift, CL_SUCCESS);
+    cs_shift_leave(on_shift, CL_SUCCESS, false);
   on_shift = NULL;
 }
 

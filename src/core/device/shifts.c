@@ -148,7 +148,7 @@ bool cs_shift_enter(cl_command_queue queue) {
   return entered;
 }
 
-cl_int cs_shift_leave(cl_command_queue queue, cl_int code) {
+cl_int cs_shift_leave(cl_command_queue queue, cl_int code, bool waits) {
   member *owner = lock_member(queue);
   if (!owner)
     return code;
@@ -157,6 +157,8 @@ cl_int cs_shift_leave(cl_command_queue queue, cl_int code) {
     pthread_cond_broadcast(&user_left);
   }
   pthread_mutex_unlock(&lock);
+  if (waits && !code)
+    INSIST(code, clFinish(queue));
   return code;
 }
 
@@ -165,12 +167,6 @@ bool cs_works_in_shifts(cl_command_queue queue) {
   if (owner)
     pthread_mutex_unlock(&lock);
   return owner;
-}
-
-cl_int cs_shift_block(cl_command_queue queue, bool blocking, cl_int code) {
-  if (!code && blocking && cs_works_in_shifts(queue))
-    INSIST(code, clFinish(queue));
-  return code;
 }
 
 static void end_shift(member *owner) {
