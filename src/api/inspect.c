@@ -46,7 +46,9 @@ cudaError_t cudashimDeviceDescribe(int device, unsigned index, const char **name
       {"inline PTX", !can->ptx             ? "no"
                      : can->ptx_arch >= 80 ? "with tensor cores"
                                            : "yes"},
-      {"double precision", can->fp64 ? "yes" : "in software"},
+      {"double precision", can->fp64         ? "yes"
+                           : can->lists_fp64 ? "in software, in place of the driver's"
+                                             : "in software"},
       {"subnormal floats", can->flushes ? "flushed to 0, as by nvcc's -ftz=true" : "yes"},
       {"64-bit atomics", can->atomics64 ? "yes" : "by locks"},
       {"fences of device scope", yes_no(can->fences)},

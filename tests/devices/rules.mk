@@ -7,6 +7,10 @@ devices_RUNS += limits@lesser memory@lesser subnormals@flushing
 TEST_ENV_flushing := CUDASHIM_DISABLE=wide,subnormals,flushing \
   POCL_EXTRA_BUILD_FLAGS=-cl-denorms-are-zero
 
+devices_CUDA_PROGRAMS := $(filter-out $(if $(word 3,$(filter blas fft rand,$(LIB_PARTS))),,library_doubles), \
+  $(devices_CUDA_PROGRAMS))
+devices/library_doubles_FLAGS := -lcublas -lcufft -lcurand
+devices/library_doubles_ENV := CUDASHIM_DISABLE=fp64 CUDASHIM_HOST_BLAS=0
 devices/shifts_ENV := CUDASHIM_DISABLE=overlap
 
 devices/gemm_tuning_FLAGS := -lcublas -lclblast -DCL_TARGET_OPENCL_VERSION=300

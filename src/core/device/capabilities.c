@@ -68,6 +68,7 @@ static cl_int read_extensions(cs_device *device, extensions *has) {
     return CL_OUT_OF_HOST_MEMORY;
   code = clGetDeviceInfo(device->id, CL_DEVICE_EXTENSIONS, size, list, NULL);
   device->can.fp64 = has_word(list, "cl_khr_fp64") && !cs_disabled("fp64");
+  device->can.lists_fp64 = device->can.fp64;
   device->can.atomics64 = has_word(list, "cl_khr_int64_base_atomics") && !cs_disabled("atomics64");
   device->can.nvidia = has_word(list, "cl_nv_compiler_options");
   *has =

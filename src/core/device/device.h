@@ -23,9 +23,10 @@ typedef struct {
   cs_route_set routes;
   bool cpu, unified;
   bool fp64, atomics64, float_atomics, exact_divide, subnormals;
-  bool flushes; /* the probe saw subnormal floats become 0 */
-  bool fences;  /* of device scope */
-  bool scopes;  /* those come from OpenCL C 2.0 or later */
+  bool lists_fp64; /* even if the probe has rejected its doubles */
+  bool flushes;    /* the probe saw subnormal floats become 0 */
+  bool fences;     /* of device scope */
+  bool scopes;     /* those come from OpenCL C 2.0 or later */
   bool opencl_c_3;
   bool nvidia, amd;   /* only capabilities.c asks these, to decide the rest */
   bool ptx;           /* the driver takes inline PTX */

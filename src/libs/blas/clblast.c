@@ -90,6 +90,8 @@ static CLBlastStatusCode enqueue(const cs_task *task, cl_command_queue queue) {
 }
 
 cublasStatus_t cs_clblast_multiply(const cs_task *task) {
+  if (cs_real_part(task->c.view.type) == CUDA_R_64F && cs_lib_refuses_doubles())
+    return CUBLAS_STATUS_ARCH_MISMATCH;
   cl_command_queue queue;
   if (cudashimStreamBeginWork(task->handle->stream, &queue))
     return CUBLAS_STATUS_EXECUTION_FAILED;
@@ -99,7 +101,6 @@ cublasStatus_t cs_clblast_multiply(const cs_task *task) {
   if (code == CLBlastSuccess)
     return CUBLAS_STATUS_SUCCESS;
   cs_lib_explain("cuBLAS: CLBlast failed with status %d", code);
-  return code == CLBlastNoDoublePrecision        ? CUBLAS_STATUS_ARCH_MISMATCH
-         : code == CLBlastTempBufferAllocFailure ? CUBLAS_STATUS_ALLOC_FAILED
-                                                 : CUBLAS_STATUS_EXECUTION_FAILED;
+  return code == CLBlastTempBufferAllocFailure ? CUBLAS_STATUS_ALLOC_FAILED
+                                               : CUBLAS_STATUS_EXECUTION_FAILED;
 }

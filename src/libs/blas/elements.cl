@@ -3,10 +3,6 @@
  * leaves only the address arithmetic. */
 #define PLAIN (C_TYPE >= 0)
 
-#if WIDE && !CS_FP64
-#error "this routine needs a device with double precision"
-#endif
-
 #if WIDE
 typedef double real;
 typedef double2 real2;

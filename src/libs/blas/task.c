@@ -116,6 +116,8 @@ static int built_type(const cs_task *task, const cs_matrix *a, cudaDataType work
 
 cublasStatus_t cs_launch(const cs_task *task, const char *kernel, cudaDataType working, int m,
                          int n, dim3 grid, dim3 block) {
+  if (cs_real_part(working) == CUDA_R_64F && cs_lib_refuses_doubles())
+    return CUBLAS_STATUS_ARCH_MISMATCH;
   const cs_job job = {.a = task->a.view,
                       .b = task->b.view,
                       .c = task->c.view,

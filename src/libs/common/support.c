@@ -89,12 +89,20 @@ cs_lib_facts cs_lib_device(void) {
   facts.cpu = device_is(device, "type", "cpu") && !device_is(device, "platform", "Oclgrind");
   facts.addresses = device_is(device, "pointers", "addresses");
   facts.ptx = !device_is(device, "inline PTX", "no");
+  facts.no_doubles = device_is(device, "double precision", "in software");
   facts.tensor_cores = device_is(device, "inline PTX", "with tensor cores");
   cudaDeviceGetAttribute(&pageable, cudaDevAttrPageableMemoryAccess, device);
   facts.shares_memory = facts.cpu && pageable;
   cudaDeviceGetAttribute(&facts.processors, cudaDevAttrMultiProcessorCount, device);
   described = facts.addresses || device_is(device, "pointers", "handles") ? device : -1;
   return facts;
+}
+
+bool cs_lib_refuses_doubles(void) {
+  if (!cs_lib_device().no_doubles)
+    return false;
+  cs_lib_explain("this library routine needs double precision, which the device's driver lacks");
+  return true;
 }
 
 cs_lib_place cs_lib_locate(const void *pointer) {

@@ -29,10 +29,14 @@ typedef struct {
   bool addresses;     /* kernels can follow a pointer that is stored in memory */
   bool ptx;           /* the driver is NVIDIA's */
   bool tensor_cores;  /* and the card has those of compute capability 8.0 */
+  bool no_doubles;    /* the driver has none */
   int processors;
 } cs_lib_facts;
 
 cs_lib_facts cs_lib_device(void);
+
+/* The libraries' kernels have no doubles in software. If the device has none, this says so. */
+bool cs_lib_refuses_doubles(void);
 
 typedef struct {
   size_t room;   /* bytes to the allocation's end; 0 if kernels cannot reach the pointer */

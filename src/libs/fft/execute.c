@@ -144,6 +144,8 @@ static cufftResult execute(cufftHandle handle, cufftType type, void *in, void *o
     cs_lib_explain("cuFFT: the plan was made for another type of transform");
     return CUFFT_INVALID_TYPE;
   }
+  if (cs_is_wide(plan) && cs_lib_refuses_doubles())
+    return CUFFT_NOT_SUPPORTED;
   cs_signals sides[2] = {{in, plan->in}, {out, plan->out}};
   if (plan->in.parts != plan->out.parts)
     direction = plan->in.parts == 1 ? CUFFT_FORWARD : CUFFT_INVERSE;

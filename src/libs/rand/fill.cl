@@ -1,8 +1,5 @@
-/* Fills an array with random values. The build defines ENGINE, KIND and LANES, NEEDS_DOUBLES where
- * they do, and WANT_ with the name of the one kernel that it needs. */
-#if NEEDS_DOUBLES && !CS_FP64
-#error "this generator or distribution needs a device with double precision"
-#endif
+/* Fills an array with random values. The build defines ENGINE, KIND and LANES, and WANT_ with the
+ * name of the one kernel that it needs. */
 
 /* A work-item for each lane. */
 #ifdef WANT_fill

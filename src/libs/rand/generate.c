@@ -39,11 +39,13 @@ static curandStatus_t fill_on_device(curandGenerator_t generator, cs_distributio
   if (fill.count > cs_lib_locate(out).room / value_size(engine, kind))
     return CURAND_STATUS_LAUNCH_FAILURE;
 
+  if ((engine == CS_MRG || kind >= CS_UNIFORM_DOUBLE) && cs_lib_refuses_doubles())
+    return CURAND_STATUS_DOUBLE_PRECISION_REQUIRED;
+
   cs_lib_launch launch = shape_of(engine, kind, &fill);
   char options[96];
-  snprintf(options, sizeof options, "-DWANT_%s -DENGINE=%d -DKIND=%d -DLANES=%u -DNEEDS_DOUBLES=%d",
-           launch.name, engine, kind, engine < CS_MTGP ? fill.lanes : 0,
-           engine == CS_MRG || kind >= CS_UNIFORM_DOUBLE);
+  snprintf(options, sizeof options, "-DWANT_%s -DENGINE=%d -DKIND=%d -DLANES=%u", launch.name,
+           engine, kind, engine < CS_MTGP ? fill.lanes : 0);
   const cudashimArg arguments[] = {CUDASHIM_POINTER(generator->lanes), CUDASHIM_VALUE(fill),
                                    CUDASHIM_POINTER(generator->poisson), CUDASHIM_POINTER(out)};
   launch.options = options, launch.stream = generator->stream;
