@@ -22,8 +22,9 @@ int main() {
   EQ(curandGenerateSeeds(generator), 0);
 
   FILE *said = tmpfile();
-  if (!said || dup2(fileno(said), STDERR_FILENO) < 0)
+  if (!said)
     return 1;
+  expect("dup2", 0, dup2(fileno(said), STDERR_FILENO), STDERR_FILENO);
   expect("scal", 0, cublasDscal(blas, count, &two, out, 1), CUBLAS_STATUS_ARCH_MISMATCH);
   expect("gemm", 0,
          cublasDgemm(blas, CUBLAS_OP_N, CUBLAS_OP_N, side, side, side, &two, in, side, in, side,
