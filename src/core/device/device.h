@@ -7,6 +7,7 @@
 #include "src/routes.h"
 
 #include <pthread.h>
+#include <sched.h>
 
 enum { CS_MAX_DEVICES = 32, CS_LOCKS = 1024, CS_LIMITS = cudaLimitPersistingL2CacheSize + 1 };
 
@@ -129,6 +130,12 @@ cudaError_t cs_device_current(cs_device **device);
 cudaError_t cs_queue_create(cs_device *device, cl_command_queue_properties properties,
                             cl_command_queue *queue);
 void cs_queue_destroy(cl_command_queue queue);
+
+/* For a call that must be seen through, where there may be no caller to tell of a lack of memory.
+ */
+#define CS_INSIST(code, call)                                                                      \
+  while (((code) = (call)) == CL_OUT_OF_HOST_MEMORY)                                               \
+  sched_yield()
 
 /* Records an error that lasts until a reset, and returns the first such. */
 cudaError_t cs_device_fail(cs_device *device, cudaError_t error);

@@ -8,7 +8,6 @@
  * stays open until another is in line, so a program with one stream pays next to nothing. */
 #include "device.h"
 
-#include <sched.h>
 #include <stdlib.h>
 #include <utlist.h>
 #define HASH_NONFATAL_OOM 1
@@ -49,11 +48,6 @@ static member *lock_member(cl_command_queue queue) {
   return found;
 }
 
-/* A shift that is begun must be seen through, and there may be no caller to tell. */
-#define INSIST(code, call)                                                                         \
-  while (((code) = (call)) == CL_OUT_OF_HOST_MEMORY)                                               \
-  sched_yield()
-
 static void advance(const cs_device *device);
 
 static void CL_CALLBACK note_ready(cl_event marker, cl_int status, void *data) {
@@ -78,9 +72,9 @@ static void CL_CALLBACK note_done(cl_event marker, cl_int status, void *data) {
 static void call_at(cl_command_queue queue, cl_event marker, cl_int code, shift *subject,
                     void(CL_CALLBACK *call)(cl_event, cl_int, void *)) {
   if (!code)
-    INSIST(code, clFlush(queue));
+    CS_INSIST(code, clFlush(queue));
   if (!code)
-    INSIST(code, clSetEventCallback(marker, CL_COMPLETE, call, subject));
+    CS_INSIST(code, clSetEventCallback(marker, CL_COMPLETE, call, subject));
   if (code) {
     (void)cs_device_fail(subject->device, cs_cl(code, "working in shifts"));
     call(marker, code, subject);
@@ -95,7 +89,7 @@ static void close_shift(member *owner) {
   closing->member = NULL;
   cl_event marker = NULL;
   cl_int code;
-  INSIST(code, clEnqueueMarkerWithWaitList(owner->queue, 0, NULL, &marker));
+  CS_INSIST(code, clEnqueueMarkerWithWaitList(owner->queue, 0, NULL, &marker));
   call_at(owner->queue, marker, code, closing, note_done);
 }
 
@@ -106,7 +100,7 @@ static void advance(const cs_device *device) {
       cl_event gate = head->gate;
       head->gate = NULL;
       cl_int code;
-      INSIST(code, clSetUserEventStatus(gate, CL_COMPLETE));
+      CS_INSIST(code, clSetUserEventStatus(gate, CL_COMPLETE));
       clReleaseEvent(gate);
     } else if (head->done) {
       DL_DELETE(lines[device->index], head);
@@ -158,7 +152,7 @@ cl_int cs_shift_leave(cl_command_queue queue, cl_int code, bool waits) {
   }
   pthread_mutex_unlock(&lock);
   if (waits && !code)
-    INSIST(code, clFinish(queue));
+    CS_INSIST(code, clFinish(queue));
   return code;
 }
 

@@ -5,7 +5,6 @@
 #include "src/core/base/shield.h"
 #include "stream.h"
 
-#include <sched.h>
 #include <stdalign.h>
 #include <stdlib.h>
 #include <time.h>
@@ -73,17 +72,14 @@ static void *serve(void *argument) {
 
     if (work->overdue)
       watch(stream, work);
-    /* There is no caller to tell of a lack of memory, so these two calls are tried again. */
     cl_int code;
-    while ((code = clWaitForEvents(1, &work->ready)) == CL_OUT_OF_HOST_MEMORY)
-      sched_yield();
+    CS_INSIST(code, clWaitForEvents(1, &work->ready));
     cudaError_t status = cs_device_waited(stream->device, code, "clWaitForEvents");
     run(stream, work, status ? cs_device_fail(stream->device, status) : cudaSuccess);
     cl_event done = work->done;
     clReleaseEvent(work->ready);
     free(work);
-    while (clSetUserEventStatus(done, CL_COMPLETE) == CL_OUT_OF_HOST_MEMORY)
-      sched_yield();
+    CS_INSIST(code, clSetUserEventStatus(done, CL_COMPLETE));
     clReleaseEvent(done);
   }
   return NULL;
