@@ -70,8 +70,7 @@ static const Block *find_opening(Kernel *kernel, const Divergence *in_block) {
     }
     bool in_loop = false;
     for (size_t i = 0; i < function->loops.count; i++)
-      in_loop |=
-          loop_contains(kernel, function->loops.items[i], LLVMGetFirstInstruction(block->ir));
+      in_loop |= loop_holds(function->loops.items[i], block);
     if (waits && farthest <= at && !in_loop)
       end = block;
     for (size_t i = 0; i < block->node.next.count; i++) {
