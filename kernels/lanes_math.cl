@@ -247,5 +247,13 @@ CS_INLINE uintW cs_lanes_half_narrow(floatW x) {
   return x != x ? 0x7fff : cs_lanes_half_bits(x);
 #endif
 }
+/* To a half and back. A NaN stays some NaN. */
+CS_INLINE floatW cs_lanes_half_round(floatW x) {
+#ifdef __F16C__
+  return cs_lanes_half_widen(cs_lanes_half_bits(x));
+#else
+  return cs_lanes_half_widen(cs_lanes_half_narrow(x));
+#endif
+}
 
 #endif

@@ -32,8 +32,8 @@ static const struct {
     {"__cs_bits_dot4_unsigned", "cs_lanes_dot4_unsigned($0, $1, $2)"},
     {"__cs_approx_rsqrt", "cs_lanes_rsqrt($0)"},
     {"__cs_approx_rsqrt_ftz", "cs_lanes_rsqrt($0)"},
-    {"__cs_half_widen", "cs_lanes_half_widen($0)"},
-    {"__cs_half_narrow_rn", "cs_lanes_half_narrow($0)"},
+    {HALF_WIDEN, "cs_lanes_half_widen($0)"},
+    {HALF_NARROW, "cs_lanes_half_narrow($0)"},
 };
 
 static const char *pattern_of(LLVMValueRef call) {
@@ -83,7 +83,10 @@ bool emit_vector_call(Wide *w) {
   }
   if (shape_of_value(&w->e, call).count != 1)
     return false;
-  if (body)
+  LLVMValueRef rounded = only_rounded(w, call);
+  if (rounded)
+    result = format("cs_lanes_half_round(%s)", vector_of(w, rounded, 0));
+  else if (body)
     result =
         format("%s(%s, %s)", need_helper(w, body), active_lanes(w), arguments_of(w, call, true));
   else if (pattern_of(call))

@@ -177,6 +177,11 @@ bool emit_vector_call(Wide *w);
 bool emit_special_call(Wide *w);
 bool has_vector_form(LLVMValueRef call);
 
+/* halves.c. If the call widens a float that was just narrowed, and any NaN will do: that float. */
+#define HALF_WIDEN "__cs_half_widen"
+#define HALF_NARROW "__cs_half_narrow_rn"
+LLVMValueRef only_rounded(const Wide *w, LLVMValueRef call);
+
 /* natives.c */
 void drop_native_forms(LLVMModuleRef module);
 void emit_wide_native(Wide *w);
