@@ -220,19 +220,20 @@ CS_INLINE ulong cs_lanes_start(ulong first, uint mask, uint narrow, int step, lo
  * of those, and LANE(k) is where the kth lane's lie. */
 #define CS_EIGHT_LANES(LANE) LANE(0), LANE(1), LANE(2), LANE(3), LANE(4), LANE(5), LANE(6), LANE(7)
 #define CS_WORDS(T, k) ((T##8 *)(at->T##_words + k))[first / 8]
-/* A register that was stored in halves is slow to load. */
+/* A register that was stored in halves is slow to load. LLVM does not split a volatile store. */
+#define CS_UNSPLIT(T, k) *(volatile T##8 *)&CS_WORDS(T, k)
 #if defined(__AVX512F__) && CS_LANES_AT_ONCE > 8
 #define CS_GATHER_1(T, LANE)                                                                       \
   T##8 low = (T##8)(CS_EIGHT_LANES(LANE));                                                         \
   first += 8;                                                                                      \
   ((T##16 *)at->T##_words)[first / 16] = (T##16)(low, CS_EIGHT_LANES(LANE));
 #else
-#define CS_GATHER_1(T, LANE) CS_WORDS(T, 0) = (T##8)(CS_EIGHT_LANES(LANE));
+#define CS_GATHER_1(T, LANE) CS_UNSPLIT(T, 0) = (T##8)(CS_EIGHT_LANES(LANE));
 #endif
 #define CS_GATHER_2(T, LANE)                                                                       \
   T##16 all = (T##16)(CS_EIGHT_LANES(LANE));                                                       \
-  CS_WORDS(T, 0) = all.even;                                                                       \
-  CS_WORDS(T, 1) = all.odd;
+  CS_UNSPLIT(T, 0) = all.even;                                                                     \
+  CS_UNSPLIT(T, 1) = all.odd;
 /* Lanes k and k + 4 share a register, so that no word has to cross between its halves. */
 #define CS_UNPACK(a, b, i)                                                                         \
   __builtin_shufflevector(a, b, i, i + 8, i + 1, i + 9, i + 4, i + 12, i + 5, i + 13)
@@ -286,16 +287,19 @@ CS_INLINE ulong cs_lanes_start(ulong first, uint mask, uint narrow, int step, lo
 #define CS_TIMES_16(k, from, i) CS_TIMES_8(k, from, i), CS_TIMES_8(k, from, i + 8)
 #define CS_TIMES_32(k, from, i) CS_TIMES_16(k, from, i), CS_TIMES_16(k, from, i + 16)
 #if CS_ROW >= 8 && !defined(CS_HUGE_BUFFERS) && (defined(__x86_64__) || defined(__aarch64__))
-#define CS_IF_SPACED(T, k, first, mask, words)                                                     \
+#define CS_PICK(T, k, count, from, first)                                                          \
+  CS_JOIN_ROWS(({                                                                                  \
+    typedef T                                                                                      \
+        __attribute__((ext_vector_type(k * (CS_ROW - 1) + count), may_alias, aligned(1))) span;    \
+    span all = *(global span *)(first);                                                            \
+    __builtin_shufflevector(all, all, CS_JOIN(CS_TIMES_, CS_ROW)(k, from, 0));                     \
+  }))
+#define CS_IF_SPACED(mask, ...)                                                                    \
   if (__builtin_expect(mask == CS_EVERY_LANE, 1)) {                                                \
-    typedef T __attribute__((ext_vector_type(k * (CS_ROW - 1) + 1), may_alias, aligned(1))) span;  \
-    words = CS_JOIN_ROWS(({                                                                        \
-      span all = *(global span *)(first);                                                          \
-      __builtin_shufflevector(all, all, CS_JOIN(CS_TIMES_, CS_ROW)(k, 0, 0));                      \
-    }));                                                                                           \
+    __VA_ARGS__                                                                                    \
   } else
 #else
-#define CS_IF_SPACED(T, k, first, mask, words)
+#define CS_IF_SPACED(mask, ...)
 #endif
 
 /* An index or an address that was worked out by a division or a choice is often just the next one
@@ -367,7 +371,7 @@ CS_INLINE ulong cs_lanes_start(ulong first, uint mask, uint narrow, int step, lo
       CS_EACH_PACK(T, count, PACK(T))                                                              \
     } else if (mask == CS_EVERY_LANE) {                                                            \
       CS_ROLLED for (uint first = 0; first < CS_LANES_AT_ONCE; first += 8) {                       \
-        __builtin_assume(first % 8 == 0);                                                          \
+        __builtin_assume(first % 8 == 0 && first < CS_LANES_AT_ONCE);                              \
         WHOLE(T, CS_LANE_##form)                                                                   \
       }                                                                                            \
     } else {                                                                                       \

@@ -127,20 +127,28 @@ bool is_spaced(Form form, uint64_t bytes) {
 }
 
 static void load_spaced(Wide *w, LLVMValueRef pointer, Run run, List *pieces) {
-  const char *type = word_type(run.bytes), *name = format("w%zu", pieces->count);
-  statement(&w->e, "%sW %s;", type, name);
-  statement(&w->e, "CS_IF_SPACED(%s, %" PRId64 ", (ulong)%s + %" PRIu64 ", %s, %s) {", type,
-            form_of(w, pointer).stride / run.bytes, operand(&w->e, pointer, 0), run.offset,
-            active_lanes(w), name);
+  const char *type = word_type(run.bytes);
+  Text picked = {0}, gathered = {0};
+  for (unsigned i = 0; i < run.count; i++) {
+    const char *name = format("w%zu", pieces->count);
+    statement(&w->e, "%sW %s;", type, name);
+    text_print(&picked, " %s = CS_PICK(%s, %" PRId64 ", %u, %u, (ulong)%s + %" PRIu64 ");", name,
+               type, form_of(w, pointer).stride / run.bytes, run.count, i,
+               operand(&w->e, pointer, 0), run.offset);
+    text_print(&gathered, "%s = cs_at.%s_words[%u]; ", name, type, i);
+    add_piece(pieces, run.bytes < 4 ? format("CS_TO(uint, %s)", name) : name, 8 * run.bytes,
+              8 * (run.offset + (uint64_t)i * run.bytes));
+  }
+  statement(&w->e, "CS_IF_SPACED(%s,%s) {", active_lanes(w), text_string(&picked));
   call_helper(w, "gather", pointer, run);
-  statement(&w->e, "%s = cs_at.%s_words[0]; }", name, type);
-  add_piece(pieces, run.bytes < 4 ? format("CS_TO(uint, %s)", name) : name, 8 * run.bytes,
-            8 * run.offset);
+  statement(&w->e, "%s}", text_string(&gathered));
 }
 
 static void load_run(Wide *w, LLVMValueRef pointer, Run run, List *pieces) {
   const char *type = run.bytes == 8 ? "ulong" : "uint";
-  if (run.count == 1 && is_spaced(form_of(w, pointer), run.bytes)) {
+  Form form = form_of(w, pointer);
+  bool packed_pairs = run.count == 2 && run.bytes == 4 && form.stride == 8;
+  if (packed_pairs || (run.count == 1 && is_spaced(form, run.bytes))) {
     load_spaced(w, pointer, run, pieces);
     return;
   }
