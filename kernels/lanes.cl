@@ -199,6 +199,26 @@ CS_INLINE uint cs_lanes_below(ulong bound, ulong first, uint narrow, int step, l
              : cs_lanes_count_below(bound, first, narrow, step, scale);
 }
 
+/* The same for a 32-bit value that counts up by one, and may wrap. `sense` is ~ for the other
+ * lanes. AVX2 takes long to make a mask of `truth`, which is the comparison of the vectors. */
+#if CS_ROWS == 1 && defined(__AVX2__) && !defined(__AVX512F__)
+#define CS_COUNTED(sense, T, bound, first, truth)                                                  \
+  CS_COMBINE_ROWS(CS_EVERY_LANE &sense cs_lanes_counted((uint)(bound) ^ CS_BIAS_##T,               \
+                                                        (uint)(first) ^ CS_BIAS_##T))
+#else
+#define CS_COUNTED(sense, T, bound, first, truth) CS_MASK(truth)
+#endif
+#define CS_BIAS_uint 0
+#define CS_BIAS_int (1U << 31)
+
+CS_INLINE uint cs_lanes_first(long count) {
+  return (1UL << (count < 0 ? 0 : count > 32 ? 32 : count)) - 1;
+}
+CS_INLINE uint cs_lanes_counted(long bound, long first) {
+  long wrap = (1L << 32) - first;
+  return cs_lanes_first(bound - first) | (cs_lanes_first(wrap + bound) & ~cs_lanes_first(wrap));
+}
+
 /* As in arith.cl, a shift by the width or more shifts every bit out. */
 #define CS_SHIFT(T, value, shift, count) ((count) < 8 * (T)sizeof(T) ? (value)shift(count) : 0)
 #define CS_LONGEST_SHIFT(T, count) ((count) < 8 * (T)sizeof(T) ? (count) : 8 * (T)sizeof(T) - 1)

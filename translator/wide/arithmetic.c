@@ -132,19 +132,26 @@ const char *vector_comparison(Wide *w, LLVMValueRef comparison, unsigned part) {
   return format(type.bits > 32 ? "CS_TO(int, %s)" : "(%s)", test);
 }
 
-/* A bound on a 64-bit index is nearly always met by a whole row, which two scalars can show. */
-static const char *bound_on_row(Wide *w, LLVMValueRef comparison) {
+/* A comparison as a mask. If it bounds an index that steps along a row, two scalars can give that.
+ */
+static const char *compared_lanes(Wide *w, LLVMValueRef comparison, unsigned part) {
   LLVMIntPredicate how = LLVMIsAICmpInst(comparison) ? LLVMGetICmpPredicate(comparison) : LLVMIntEQ;
   bool less = how == LLVMIntULT || how == LLVMIntSLT || how == LLVMIntUGE || how == LLVMIntSGE;
+  bool holds = how == LLVMIntULT || how == LLVMIntSLT || how == LLVMIntUGT || how == LLVMIntSGT;
   LLVMValueRef index = LLVMGetOperand(comparison, !less), bound = LLVMGetOperand(comparison, less);
   Form form = form_of(w, index);
-  if (how == LLVMIntEQ || how == LLVMIntNE || form.stride <= 0 || !is_level(form_of(w, bound)) ||
-      shape_of_value(&w->e, index).parts[0].bits != 64)
-    return NULL;
-  bool holds = how == LLVMIntULT || how == LLVMIntSLT || how == LLVMIntUGT || how == LLVMIntSGT;
-  return format("%sCS_BELOW(%s, %s, %s, %s)", holds ? "" : "~",
-                how >= LLVMIntSGT ? "long" : "ulong", operand(&w->e, bound, 0),
-                operand(&w->e, index, 0), stepping_of(w, form));
+  bool bounds =
+      how != LLVMIntEQ && how != LLVMIntNE && form.stride > 0 && is_level(form_of(w, bound));
+  unsigned bits = shape_of_value(&w->e, index).parts[0].bits;
+  const char *sense = holds ? "" : "~", *sign = how >= LLVMIntSGT ? "" : "u";
+  if (bounds && bits == 64)
+    return format("%sCS_BELOW(%slong, %s, %s, %s)", sense, sign, operand(&w->e, bound, 0),
+                  operand(&w->e, index, 0), stepping_of(w, form));
+  const char *truth = vector_comparison(w, comparison, part);
+  if (bounds && bits == 32 && form.stride == 1)
+    return format("CS_COUNTED(%s, %sint, %s, %s, %s)", sense, sign, operand(&w->e, bound, 0),
+                  operand(&w->e, index, 0), truth);
+  return truth ? format("CS_MASK(%s)", truth) : NULL;
 }
 
 static const char *to_integer(Wide *w, const char *real, Part from, unsigned bits, bool is_signed) {
@@ -219,11 +226,8 @@ const char *vector_expression(Wide *w, LLVMValueRef instruction, unsigned part) 
     return binary(w, instruction, type, part);
   if (LLVMIsACastInst(instruction))
     return cast(w, instruction, type, part);
-  if (LLVMIsACmpInst(instruction)) {
-    const char *bits = bound_on_row(w, instruction);
-    const char *truth = bits ? NULL : vector_comparison(w, instruction, part);
-    return truth ? format("CS_MASK(%s)", truth) : bits;
-  }
+  if (LLVMIsACmpInst(instruction))
+    return compared_lanes(w, instruction, part);
   switch (opcode_of(instruction)) {
   case LLVMGetElementPtr:
     return address(w, instruction);

@@ -149,6 +149,17 @@ static bool comes_first(const Block *from, const Block *to) {
   return from->loop == to->loop;
 }
 
+/* They pass through the phis of the loop's exit, and often those of the block after it. */
+static bool carries_results_of_loop(const Wide *w, const Block *from, const Block *to) {
+  const Block *last = from->node.previous.count == 1 ? from->node.previous.items[0] : from;
+  if (loop_holds(from->loop, to) && loop_holds(last->loop, to))
+    return false;
+  FOR_PHIS (phi, to->ir)
+    if (form_of(w, phi).spread == PER_LANE)
+      return true;
+  return false;
+}
+
 static void put(Wide *w, const char *text) {
   statement(&w->e, "%s", text);
   end_line(w);
@@ -164,9 +175,17 @@ static void take_edge(const Flow *f, const Block *to) {
   if (is_back_edge(from, to)) {
     move_phis(w, from, to, TO_TEMPORARY);
     move_phis(w, from, to, FROM_TEMPORARY);
+  } else if (!w->by_warp[to->position].deferred || comes_first(from, to)) {
+    move_phis(w, from, to, SET);
+  } else if (carries_results_of_loop(w, from, to)) {
+    /* The lanes nearly always end a loop together. */
+    PUT(w, "if (e == CS_EVERY_LANE) {");
+    move_phis(w, from, to, SET);
+    PUT(w, "} else {");
+    move_phis(w, from, to, BLEND);
+    PUT(w, "}");
   } else {
-    move_phis(w, from, to,
-              w->by_warp[to->position].deferred && !comes_first(from, to) ? BLEND : SET);
+    move_phis(w, from, to, BLEND);
   }
   Holder *mask = w->masks[to->position];
   if (mask != w->masks[start_of(to)->position] &&
