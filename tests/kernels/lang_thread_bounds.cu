@@ -6,20 +6,20 @@
 
 constexpr int THREADS = 80;
 
-// Each comparison guards a store, so that it must become a mask.
-template <class T> __host__ __device__ void compare(int *out, T index, T bound) {
-  if (index < bound)
+// Each comparison guards a store, and seems to have its own bound, so that it must become a mask.
+template <class T> __host__ __device__ void compare(int *out, T index, uint4 bound) {
+  if (index < T(bound.x))
     out[0] = 1;
-  if (index <= bound)
+  if (index <= T(bound.y))
     out[THREADS] = 1;
-  if (index > bound)
+  if (index > T(bound.z))
     out[2 * THREADS] = 1;
-  if (bound <= index)
+  if (T(bound.w) <= index)
     out[3 * THREADS] = 1;
 }
 
-template <class T> __global__ void bounds(int *out, unsigned first, unsigned bound) {
-  compare(out + threadIdx.x, T(first + threadIdx.x), T(bound));
+template <class T> __global__ void bounds(int *out, unsigned first, uint4 bound) {
+  compare(out + threadIdx.x, T(first + threadIdx.x), bound);
 }
 
 template <class T> void check_bounds(const char *what) {
@@ -30,9 +30,9 @@ template <class T> void check_bounds(const char *what) {
     for (unsigned bound : edges) {
       std::vector<int> want(4 * THREADS);
       CK(cudaMemset(out, 0, want.size() * sizeof(int)));
-      bounds<T><<<1, THREADS>>>(out, first, bound);
+      bounds<T><<<1, THREADS>>>(out, first, {bound, bound, bound, bound});
       for (unsigned t = 0; t < THREADS; t++)
-        compare(&want[t], T(first + t), T(bound));
+        compare(&want[t], T(first + t), {bound, bound, bound, bound});
       if (download(out, want.size()) != want)
         fail("%s indices from %#x against %#x", what, first, bound);
     }
