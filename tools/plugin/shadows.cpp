@@ -77,6 +77,7 @@ class Shadows : public ASTConsumer {
 
   Expr *constant(QualType type, const APValue &value) {
     ASTContext &context = compiler.getASTContext();
+    /* NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the context owns its nodes */
     return ConstantExpr::Create(context, new (context) ImplicitValueInitExpr(type), value);
   }
 
